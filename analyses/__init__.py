@@ -1,0 +1,1 @@
+"""A table in, an `Analysis` out. Start at `runner.py`."""

@@ -1,0 +1,1 @@
+"""Which of all the candidate groupings to recommend."""

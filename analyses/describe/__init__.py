@@ -1,0 +1,1 @@
+"""What sets each group apart, in the table's own units."""

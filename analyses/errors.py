@@ -1,0 +1,15 @@
+"""The one error that is the input's fault, not the program's."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad data or settings. The message gives the cause and the remedy."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence that suggests the closest choice, with a space before it, or nothing."""
+    spellings = {choice.casefold(): choice for choice in choices}
+    closest = get_close_matches(word.casefold(), spellings, n=1)
+    return f" Did you mean {spellings[closest[0]]!r}?" if closest else ""

@@ -1,0 +1,1 @@
+"""Gaussian mixtures by EM, with mclust's 14 covariance models."""

@@ -1,0 +1,25 @@
+"""The table of a mixture search."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MixtureCell:
+    model: str
+    groups: int
+    bic: float
+    icl: float
+    parameters: int
+
+
+@dataclass(frozen=True)
+class MixtureTable:
+    bic: dict[str, dict[int, float | None]]
+    """By model, then number of components. Higher is better, as in mclust."""
+    icl: dict[str, dict[int, float | None]]
+    reasons: dict[str, dict[int, str]]
+    """Why each empty cell is empty."""
+    top: tuple[MixtureCell, ...]
+    """The best three by BIC. The winner may have one component."""
+    dimensions: int
+    """How many columns, or leading components of a wide table, the models were fitted to."""

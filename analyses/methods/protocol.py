@@ -1,0 +1,71 @@
+"""What every clustering method takes and gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from analyses.methods.assigners import Assigner
+from analyses.methods.mixture.result import MixtureTable
+from analyses.space import Space
+from analyses.values import Bools, Floats, Ints
+
+Family = Literal["partitioning", "hierarchical", "model", "density", "grid", "graph"]
+
+
+class NotApplicable(Exception):
+    """A method cannot work on this table. The message is the reason, for the scoreboard."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """What to look for. A method that finds its own number of groups may ignore `ks`."""
+
+    ks: tuple[int, ...]
+    seed: int = 0
+    together: tuple[tuple[int, ...], ...] = ()
+    """Sets of row positions that must share a group."""
+    mixture_groups: tuple[int, ...] = ()
+    mixture_starts: Literal["all", "hierarchical"] = "all"
+    like: "Candidate | None" = None
+    """Set for one of many repeats: fit just this candidate's variant, as cheaply as is sound."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One grouping of every row of the space."""
+
+    method: str
+    labels: Ints
+    """0..k-1, each used. Noise rows carry their nearest group."""
+    assigner: Assigner
+    variant: str = ""
+    """What else identifies it within the method, such as a mixture's model code."""
+    noise: Bools | None = None
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
+
+
+@dataclass(frozen=True)
+class Fit:
+    """All that one method found: its candidates, or the reason that it has none."""
+
+    candidates: tuple[Candidate, ...] = ()
+    reason: str = ""
+    tree: Floats | None = None
+    """A SciPy linkage matrix over the first `len(tree) + 1` rows of the space."""
+    mixtures: MixtureTable | None = None
+
+    def at(self, k: int) -> Candidate | None:
+        """The method's first, and so its favoured, candidate with k groups."""
+        return next((candidate for candidate in self.candidates if candidate.k == k), None)
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    """What `--method` accepts."""
+    title: str
+    family: Family
+    fit: Callable[[Space, Search], Fit]

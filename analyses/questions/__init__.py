@@ -1,0 +1,1 @@
+"""The facts behind the lecture's questions, one file each."""

@@ -1,0 +1,99 @@
+"""The statistical settings. Each is defined here once, for the command line, TOML and Python."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Distance = Literal["euclidean", "sqeuclidean", "maximum", "manhattan", "gower"]
+Names = tuple[str, ...]
+
+COLUMNS, GROUPS, PREPARING = "columns", "grouping", "preparing"
+READING, TELLING, RUNNING = "reading", "report", "running"
+
+
+def about(section: str, text: str, metavar: str | None = None, **rules: Any) -> dict[str, Any]:
+    """A setting's help, and any bounds (`ge`, `le`, `pattern`) that pydantic should hold it to."""
+    return {"section": section, "help": text, "metavar": metavar, **rules}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisSettings:
+    columns: Names = field(default=(), metadata=about(COLUMNS, "cluster on these only", "A,B"))
+    describe: Names = field(
+        default=(), metadata=about(COLUMNS, "profile these, but do not cluster on them", "A,B")
+    )
+    ignore: Names = field(default=(), metadata=about(COLUMNS, "keep these off every page", "A,B"))
+    label: str | None = field(default=None, metadata=about(COLUMNS, "names the rows", "COLUMN"))
+    key: str | None = field(
+        default=None, metadata=about(COLUMNS, "identifies a row from run to run", "COLUMN")
+    )
+    group_by: str | None = field(
+        default=None, metadata=about(COLUMNS, "sum up a log to one row for each", "COLUMN")
+    )
+    value: str | None = field(
+        default=None, metadata=about(COLUMNS, "give each group's share of its total", "COLUMN")
+    )
+    weight: str | None = field(
+        default=None, metadata=about(COLUMNS, "survey weights for sizes and profiles", "COLUMN")
+    )
+
+    k: int | None = field(default=None, metadata=about(GROUPS, "number of groups", "N", ge=2, le=50))
+    method: str | None = field(
+        default=None, metadata=about(GROUPS, "kmeans, ward, mixture, hdbscan, ...", "NAME")
+    )
+    min_size: int | None = field(
+        default=None, metadata=about(GROUPS, "fewest rows in a group", "N", ge=1)
+    )
+    together: tuple[Names, ...] = field(
+        default=(), metadata=about(GROUPS, "rows that must share a group; repeatable", "ROW,ROW")
+    )
+    mixture_groups: tuple[int, ...] = field(
+        default=(), metadata=about(GROUPS, "mixture sizes to try (1 to 9)", "N,N")
+    )
+    mixture_starts: Literal["all", "hierarchical"] = field(
+        default="all", metadata=about(GROUPS, "where mixtures start")
+    )
+
+    scale: Literal["auto", "standard", "robust", "none"] = field(
+        default="auto", metadata=about(PREPARING, "put columns on one scale")
+    )
+    transform: Literal["auto", "none"] = field(
+        default="auto", metadata=about(PREPARING, "tame heavy skew")
+    )
+    outliers: Literal["auto", "keep"] = field(
+        default="auto", metadata=about(PREPARING, "keep far rows out of the fit")
+    )
+    distance: Literal["auto", Distance] = field(
+        default="auto", metadata=about(PREPARING, "distance between rows")
+    )
+
+    numbers: Names = field(default=(), metadata=about(READING, "read these as numbers", "A,B"))
+    categories: Names = field(
+        default=(), metadata=about(READING, "read these as categories", "A,B")
+    )
+    decimal: Literal["auto", "point", "comma"] = field(
+        default="auto", metadata=about(READING, "the decimal mark")
+    )
+    dates: Literal["auto", "day-first", "month-first"] = field(
+        default="auto", metadata=about(READING, "how to read 01/02/2024")
+    )
+
+    names: dict[int, str] = field(
+        default_factory=dict, metadata=about(TELLING, "your name for a group; repeatable", "N=NAME")
+    )
+    descriptions: dict[str, str] = field(
+        default_factory=dict,
+        metadata=about(TELLING, "what a column means; repeatable", "COLUMN=TEXT"),
+    )
+    pair: Names = field(
+        default=(), metadata=about(TELLING, "two rows: do they share a group?", "ROW,ROW")
+    )
+    compare: tuple[Names, ...] = field(
+        default=(), metadata=about(TELLING, "which set of rows is tighter? give two", "ROW,ROW")
+    )
+    anonymous: bool = field(default=False, metadata=about(TELLING, "name no row in the report"))
+
+    frozen: bool = field(
+        default=False, metadata=about(RUNNING, "keep the last run's groups; do not refit")
+    )
+    seed: int = field(default=0, metadata=about(RUNNING, "random seed", "N", ge=0, le=2**31))
+    jobs: int | None = field(default=None, metadata=about(RUNNING, "processes to use", "N", ge=1))

@@ -1,0 +1,95 @@
+"""Prepared rows and the distances between them: all that a clustering method sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist, squareform
+
+from analyses.settings import Distance
+from analyses.values import Floats, Ints
+
+_SCIPY_NAMES = {"maximum": "chebyshev", "manhattan": "cityblock"}
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: Distance = "euclidean"
+    nominal: tuple[int, ...] = ()
+    """For Gower's distance, the columns of category codes. The others come divided by range."""
+
+    def between(self, these: Floats, those: Floats) -> Floats:
+        """(m, q) and (n, q) give (m, n). A pair with no column in common gets NaN."""
+        if self.is_plain(these) and self.is_plain(those):
+            return np.asarray(cdist(these, those, _SCIPY_NAMES.get(self.name, self.name)))
+        return self._over_shared_columns(these, those)
+
+    def within(self, cells: Floats) -> Floats:
+        if self.is_plain(cells):
+            return np.asarray(squareform(pdist(cells, _SCIPY_NAMES.get(self.name, self.name))))
+        return self._over_shared_columns(cells, cells)
+
+    def is_plain(self, cells: Floats) -> bool:
+        return self.name != "gower" and not np.isnan(cells).any()
+
+    def _over_shared_columns(self, these: Floats, those: Floats) -> Floats:
+        """Use the columns that both rows have, and scale the sum up to all, as R's `dist` does."""
+        total = np.zeros((len(these), len(those)))
+        gaps = np.empty_like(total)
+        for column in range(these.shape[1]):
+            np.abs(np.subtract.outer(these[:, column], those[:, column], out=gaps), out=gaps)
+            if column in self.nominal:
+                np.minimum(gaps, 1, out=gaps)
+            elif self.name in ("euclidean", "sqeuclidean"):
+                np.square(gaps, out=gaps)
+            if self.name == "maximum":
+                np.fmax(total, gaps, out=total)
+            else:
+                total += np.fmax(gaps, 0, out=gaps)  # fmax turns an empty cell's NaN into 0
+        shared = np.isfinite(these).astype(float) @ np.isfinite(those).T.astype(float)
+        shared[shared == 0] = np.nan
+        if self.name == "maximum":
+            return np.where(np.isnan(shared), np.nan, total)
+        total *= (1 if self.name == "gower" else these.shape[1]) / shared
+        return np.sqrt(total) if self.name == "euclidean" else total
+
+
+@dataclass(frozen=True)
+class Space:
+    points: Floats
+    """(n, p) and complete: imputed, categories encoded, reduced when very wide."""
+    cells: Floats
+    """(n, q): what `metric` compares. Empty cells are NaN."""
+    metric: Metric
+
+    @classmethod
+    def of(cls, points: Floats, distance: Distance = "euclidean") -> "Space":
+        return cls(points, points, Metric(distance))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Send another process the rows, not the cached distances."""
+        return {"points": self.points, "cells": self.cells, "metric": self.metric}
+
+    def take(self, rows: Ints | slice) -> "Space":
+        points = self.points[rows]
+        return Space(points, points if self.cells is self.points else self.cells[rows], self.metric)
+
+    def to(self, cells: Floats) -> Floats:
+        """(n, m) distances from these rows to other prepared cells."""
+        return _fill_unknown(self.metric.between(self.cells, cells))
+
+    @cached_property
+    def distances(self) -> Floats:
+        """(n, n). Quadratic: ask it only of a space of a few thousand rows."""
+        return _fill_unknown(self.metric.within(self.cells))
+
+
+def _fill_unknown(distances: Floats) -> Floats:
+    """Rows with no column in common are taken to be an average distance apart."""
+    unknown = np.isnan(distances)
+    if unknown.any():
+        distances[unknown] = 1.0 if unknown.all() else distances[~unknown].mean()
+    return distances

@@ -1,0 +1,1 @@
+"""Groups' identities from run to run, and what changed."""

@@ -1,0 +1,1 @@
+"""How far the recommended grouping can be trusted."""

@@ -1,0 +1,1 @@
+"""The lecture's tables, and map outlines."""

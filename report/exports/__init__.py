@@ -1,0 +1,1 @@
+"""The files that are not pages: CSV, JSON and the workbook."""

@@ -1,0 +1,1 @@
+"""An analysis and its figures become HTML and PDF."""

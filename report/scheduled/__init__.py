@@ -1,0 +1,1 @@
+"""Unattended regeneration of many reports."""

@@ -1,0 +1,48 @@
+"""The settings of the outside world, added to the statistical ones."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from analyses.settings import READING, RUNNING, TELLING, AnalysisSettings, about
+
+Format = Literal["html", "pdf", "brief", "xlsx", "figures", "none"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(AnalysisSettings):
+    sheet: str | None = field(default=None, metadata=about(READING, "workbook sheet", "NAME"))
+    query: str | None = field(
+        default=None, metadata=about(READING, "SQL to run when the source is a database", "SQL")
+    )
+    separator: str | None = field(default=None, metadata=about(READING, "between cells", "CHAR"))
+    encoding: str | None = field(default=None, metadata=about(READING, "of a text file", "NAME"))
+    header: int | None = field(
+        default=None, metadata=about(READING, "line of the column names; 0 for none", "N", ge=0)
+    )
+
+    title: str | None = field(default=None, metadata=about(TELLING, "the report's title", "TEXT"))
+    author: str | None = field(default=None, metadata=about(TELLING, "who it is from", "TEXT"))
+    question: str | None = field(
+        default=None, metadata=about(TELLING, "the question that it should answer", "TEXT")
+    )
+    remarks: str | None = field(
+        default=None, metadata=about(TELLING, "what you know of the data's source", "TEXT")
+    )
+    rows_are: str = field(
+        default="rows", metadata=about(TELLING, "what the rows are, such as customers", "PLURAL")
+    )
+    logo: Path | None = field(default=None, metadata=about(TELLING, "PNG, JPEG or SVG", "FILE"))
+    accent: str = field(
+        default="#1f4e79",
+        metadata=about(TELLING, "colour of headings", "#RRGGBB", pattern="^#[0-9a-fA-F]{6}$"),
+    )
+    paper: Literal["a4", "letter"] = field(default="a4", metadata=about(TELLING, "page size"))
+    templates: Path | None = field(
+        default=None, metadata=about(TELLING, "your templates, used in place of ours", "DIR")
+    )
+
+    format: tuple[Format, ...] = field(
+        default=("html", "pdf", "brief"),
+        metadata=about(RUNNING, "any of html,pdf,brief,xlsx,figures, or none", "A,B"),
+    )

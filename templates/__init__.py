@@ -1,0 +1,1 @@
+"""The report's wording, structure, style and font."""
