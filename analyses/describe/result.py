@@ -1,0 +1,170 @@
+"""The groups as people talk about them. Every figure is in the table's own units."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from analyses.values import Note
+
+Statistic = Literal["mean", "median", "share"]
+Strength = Literal["strong", "moderate", "weak", "none"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """What one line of a profile measures: a column, or one value of a category."""
+
+    column: str
+    statistic: Statistic
+    """A `share`, from 0 to 1, is that of the rows that have `level`."""
+    level: str | None = None
+    unit: str = ""
+    clustered: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.column if self.level is None else f"{self.column}: {self.level}"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A feature over some rows, from observed cells only. With none, the figures are NaN."""
+
+    value: float
+    low: float
+    """With `high`, the middle half of the rows. NaN for a share."""
+    high: float
+    observed: int
+    effect: float = 0.0
+    """How far from the whole, in its standard deviations (of ranks, where the value is a median;
+    Cohen's h for a share)."""
+    word: str = ""
+    """What to show in place of `value`, if anything: a date, or the nearest word of a scale."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One feature across the groups: a line of the heat map."""
+
+    feature: Feature
+    whole: Summary
+    groups: tuple[Summary, ...]
+    """In the order of `Description.groups`."""
+
+
+@dataclass(frozen=True)
+class Trait:
+    """One feature of one group, against the whole."""
+
+    feature: Feature
+    group: Summary
+    whole: Summary
+
+
+@dataclass(frozen=True)
+class Importance:
+    column: str
+    explained: float
+    """The share of the column's variation that lies between the groups."""
+    strength: Strength
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    relation: Literal["above", "at most", "is", "is not"]
+    value: float | str
+    """A string is a category's value, or a word of a scale."""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Conditions that together pick out a group, scored on rows that did not shape them."""
+
+    conditions: tuple[Condition, ...]
+    precision: float
+    """Of the rows that meet the rule, the share that are in the group."""
+    recall: float
+    """Of the group's rows, the share that meet the rule."""
+
+
+@dataclass(frozen=True)
+class Borderline:
+    name: str
+    runner_up: int
+    """The id of the group that it nearly joined."""
+
+
+@dataclass(frozen=True)
+class Place:
+    latitude: float
+    longitude: float
+    radius_km: float
+    """Half of the group's rows lie within this of its centre."""
+
+
+@dataclass(frozen=True)
+class Group:
+    id: int
+    name: str
+    colour: int
+    """An index into the palette, from 0."""
+    size: int
+    share: float
+    """Of the rows that have a group; weighted, if there are weights."""
+    profile: tuple[Trait, ...]
+    """The clustered features in which it differs most from the whole, largest first."""
+    apart: tuple[Trait, ...]
+    """The few of those that set it apart. Empty for a group that is average in everything."""
+    described: tuple[Trait, ...]
+    """The describing columns in which it stands out."""
+    typical: tuple[str, ...]
+    """Names of rows. Like `borderline`, empty under `anonymous`."""
+    borderline: tuple[Borderline, ...]
+    rule: Rule | None
+    value_total: float | None = None
+    value_share: float | None = None
+    centre: Place | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    """Columns that are one measure over time. Their profiles are the lines to draw."""
+
+    columns: tuple[str, ...]
+    """Earliest first."""
+    times: tuple[float, ...]
+    """Positions on the time axis."""
+    labels: tuple[str, ...]
+    whole: tuple[float, ...]
+    lines: tuple[tuple[float, ...], ...]
+    """One for each group, in order. NaN where a group has no value."""
+    statistic: Statistic
+
+
+@dataclass(frozen=True)
+class Description:
+    groups: tuple[Group, ...]
+    """By rising id."""
+    rows: int
+    """Those that have a group."""
+    set_aside: int
+    profiles: tuple[Profile, ...]
+    """Every clustered feature, then every describing one, in file order. May be thousands."""
+    highlights: tuple[Profile, ...]
+    """At most 16 of the clustered ones, most telling first, for a heat map or table."""
+    importance: tuple[Importance, ...]
+    """Every clustered column, most telling first."""
+    describing: tuple[Importance, ...]
+    """Likewise the describing columns."""
+    series: Series | None = None
+    value_column: str | None = None
+    weight_column: str | None = None
+    notes: tuple[Note, ...] = ()
+
+    def group(self, id: int) -> Group:
+        return next(group for group in self.groups if group.id == id)
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {group.id: group.name for group in self.groups}
