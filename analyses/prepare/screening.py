@@ -1,0 +1,84 @@
+"""Rows that must not shape the groups: nearly empty ones, evident errors and far outliers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from analyses.study import Flag
+from analyses.table import Column
+from analyses.values import Bools, Floats, Ints
+
+LEAST_SHARE_OF_VALUES = 0.1
+MOST_OUTLIER_SHARE = 0.01
+# This many rows close together are a group, however far out they lie.
+SMALLEST_SURE_GROUP = 30
+# The largest city or economy is about ten times as far out as the next; a typing slip is far more.
+ERROR_LEAP = 50
+# An outlier lies this many times as far from the middle as nine rows in ten do.
+FAR = 2.0
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Sets rows aside, in this table or a later one."""
+
+    columns: tuple[str, ...]
+    bounds: dict[str, tuple[float, float]]
+    """Outside these, a column's value is an evident error."""
+
+    def flags(self, values: pd.DataFrame) -> Ints:
+        flags = np.zeros(len(values), dtype=np.int8)
+        flags[self.errors(values).any(axis=1)] = Flag.ERROR
+        share = values[list(self.columns)].notna().to_numpy().mean(axis=1)
+        flags[share < LEAST_SHARE_OF_VALUES] = Flag.EMPTY
+        return flags
+
+    def errors(self, values: pd.DataFrame) -> Bools:
+        """(n, len(bounds))."""
+        lows, highs = np.array(list(self.bounds.values())).reshape(-1, 2).T
+        numbers = values[list(self.bounds)].to_numpy(float)
+        return np.asarray((numbers < lows) | (numbers > highs))
+
+
+def fit_screen(values: pd.DataFrame, clustered: tuple[Column, ...], find_errors: bool) -> Screen:
+    names = tuple(column.name for column in clustered)
+    numbers = [column.name for column in clustered if column.kind == "number" and find_errors]
+    cells = values[numbers].to_numpy(float).T
+    bounds = {name: _plausible_range(column) for name, column in zip(numbers, cells, strict=True)}
+    return Screen(names, {name: ends for name, ends in bounds.items() if ends})
+
+
+def _plausible_range(cells: Floats) -> tuple[float, float] | None:
+    """Everything short of a great leap beyond the rest of the column, on either side."""
+    cells = np.sort(cells[np.isfinite(cells)])
+    if not len(cells):
+        return None
+    middle = cells[len(cells) // 2]
+    deviations = np.sort(np.abs(cells[cells != middle] - middle))[::-1]
+    # A leap means little unless most of the differing values lie below it.
+    suspects = min(_most_outliers(len(cells)), SMALLEST_SURE_GROUP - 1, len(deviations) // 5)
+    if suspects == 0:
+        return None
+    leaps = np.flatnonzero(deviations[:suspects] > ERROR_LEAP * deviations[1 : suspects + 1])
+    reach = ERROR_LEAP * deviations[leaps[-1] + 1 if len(leaps) else 0]
+    return float(middle - reach), float(middle + reach)
+
+
+def far_outliers(points: Floats, sampled_share: float) -> Ints:
+    """The few rows that lie far from the middle with too little company to be a group."""
+    radii = np.linalg.norm(points - np.median(points, axis=0), axis=1)
+    usual = np.quantile(radii, 0.9, method="lower")
+    far = np.flatnonzero(radii > FAR * usual)
+    if usual == 0 or not len(far):
+        return far[:0]
+    most = _most_outliers(len(points))
+    company = min(most, max(2, int((SMALLEST_SURE_GROUP - 1) * sampled_share)))
+    reach = np.partition(cdist(points[far], points), company, axis=1)[:, company]
+    lonely = far[reach > radii[far] / FAR]
+    return lonely[np.argsort(-radii[lonely], kind="stable")][:most]
+
+
+def _most_outliers(rows: int) -> int:
+    return max(1, int(rows * MOST_OUTLIER_SHARE))

@@ -1,0 +1,110 @@
+"""The preparing stage: screen the rows, draw the sample, and fit the preparation to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.errors import InputError
+from analyses.prepare.fitting import fit_preparation
+from analyses.prepare.preparation import Preparation
+from analyses.prepare.sampling import draw, find_rows
+from analyses.prepare.screening import Screen, far_outliers, fit_screen
+from analyses.settings import AnalysisSettings
+from analyses.study import Flag, Sample
+from analyses.table import Table
+from analyses.values import Ints
+
+# Enough to hold 25 rows of a group that is 0.5% of the table.
+SAMPLE_ROWS = 5_000
+FEWEST_ROWS = 4
+# Every method sees at least this many leading rows of the sample.
+_ALWAYS_SEEN = 500
+
+
+@dataclass(frozen=True)
+class Prepared:
+    preparation: Preparation
+    screen: Screen
+    sample: Sample
+    flags: Ints
+    """A `Flag` for every row of the table."""
+
+
+def prepare(
+    table: Table, settings: AnalysisSettings, kept: tuple[Preparation, Screen] | None = None
+) -> Prepared:
+    """`kept` is a frozen report's preparation, which is applied as it stands."""
+    wants_screening = settings.outliers == "auto"
+    # Spare rows take the place of any that are screened out.
+    drawn = draw(table, 2 * SAMPLE_ROWS, settings.seed)
+    clustered = table.having("cluster")
+    screen = kept[1] if kept else fit_screen(table.values.iloc[drawn], clustered, wants_screening)
+    flags = screen.flags(table.values)
+    rows = drawn[flags[drawn] == Flag.NONE][:SAMPLE_ROWS]
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(
+            f"Only {len(rows)} rows have enough values to compare, and grouping needs "
+            f"{FEWEST_ROWS}. Name fuller columns with the `columns` setting."
+        )
+
+    pair, compare, together = _named_rows(table, settings, flags)
+    named = np.unique([row for each in (pair, *compare, *together) for row in each]).astype(int)
+    late = named[~np.isin(named, rows[:_ALWAYS_SEEN])]
+    rows = np.concatenate([late, rows[~np.isin(rows, late)]])
+
+    shown = [
+        column.name
+        for column in table.columns
+        if column.role in ("cluster", "describe") or (column.axis and column.name in table.values)
+    ]
+    values = table.values.iloc[rows][shown]
+    preparation = (
+        kept[0] if kept else fit_preparation(values, table.columns, settings, table.battery)
+    )
+    space = preparation.apply(values)
+    if wants_screening and not kept and len(rows) > FEWEST_ROWS:
+        outliers = np.setdiff1d(rows[far_outliers(space.points, len(rows) / table.rows)], named)
+        if len(outliers):
+            flags[outliers] = Flag.OUTLIER
+            fitted = flags[rows] == Flag.NONE
+            rows, values = rows[fitted], values[fitted]
+            preparation = fit_preparation(values, table.columns, settings, table.battery)
+            space = preparation.apply(values)
+
+    position = {row: place for place, row in enumerate(rows.tolist())}
+    sample = Sample(
+        rows=rows,
+        names=table.names(rows, settings.anonymous),
+        values=values.reset_index(drop=True),
+        space=space,
+        pair=tuple(position[row] for row in pair),
+        compare=tuple(tuple(position[row] for row in each) for each in compare),
+        together=tuple(tuple(position[row] for row in each) for each in together),
+    )
+    return Prepared(preparation, screen, sample, flags)
+
+
+def _named_rows(
+    table: Table, settings: AnalysisSettings, flags: Ints
+) -> tuple[list[int], list[list[int]], list[list[int]]]:
+    def find(setting: str, names: tuple[str, ...]) -> list[int]:
+        rows = find_rows(table, names)
+        if len(set(rows)) < 2:
+            raise InputError(f"`{setting}` needs at least two different rows in each set.")
+        for name, row in zip(names, rows, strict=True):
+            if flags[row] != Flag.NONE:
+                raise InputError(
+                    f"{name!r} is set aside, as nearly empty or in error. Remove it from "
+                    f"`{setting}`, or mend the row."
+                )
+        return rows
+
+    if len(settings.pair) not in (0, 2):
+        raise InputError("`pair` takes exactly two rows, such as --pair 3,17.")
+    if len(settings.compare) not in (0, 2):
+        raise InputError("`compare` takes two sets of rows: give it twice.")
+    return (
+        find("pair", settings.pair) if settings.pair else [],
+        [find("compare", names) for names in settings.compare],
+        [find("together", names) for names in settings.together],
+    )
