@@ -3,13 +3,40 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from analyses.methods.mixture.view import View
 from analyses.space import Space
 from analyses.values import Floats
+
+# Rows at a time, to stay in the processor's cache.
+BLOCK = 4096
 
 
 @dataclass(frozen=True)
 class Gaussians:
+    view: View
+    weights: Floats
+    means: Floats
+    """(k, d), in the view's coordinates, as are the covariances."""
+    covariances: Floats
     kind: Literal["gaussians"] = "gaussians"
 
     def memberships(self, space: Space) -> Floats:
-        raise NotImplementedError
+        """(n, k) posterior probabilities. A row's uncertainty is 1 less its largest."""
+        whiteners = np.linalg.inv(np.linalg.cholesky(self.covariances))
+        heights = (
+            np.log(self.weights)
+            + np.log(np.einsum("kii->ki", whiteners)).sum(axis=1)
+            - np.square(whiteners).sum(axis=1) @ self.view.blur / 2
+        )
+        shifts = whiteners @ self.means[:, :, None]
+        memberships = np.empty((len(space), len(self.weights)))
+        for first in range(0, len(space), BLOCK):
+            rows = slice(first, first + BLOCK)
+            white = whiteners @ self.view.apply(space.points[rows]).T
+            white -= shifts
+            logs = heights[:, None] - np.einsum("kdn,kdn->kn", white, white) / 2
+            odds = np.exp(logs - logs.max(axis=0))
+            memberships[rows] = (odds / odds.sum(axis=0)).T
+        return memberships

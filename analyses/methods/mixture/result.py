@@ -1,6 +1,8 @@
 """The table of a mixture search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from analyses.values import BULK, Floats
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,8 @@ class MixtureTable:
     """The best three by BIC. The winner may have one component."""
     dimensions: int
     """How many columns, or leading components of a wide table, the models were fitted to."""
+    best_by_icl: MixtureCell
+    blurred: int
+    """How many of those dimensions hold so many ties that each was taken to stand for a range."""
+    uncertainty: Floats = field(metadata=BULK)
+    """Under the winner, each row's chance of belonging to another component than its likeliest."""

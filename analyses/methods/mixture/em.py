@@ -1,0 +1,181 @@
+"""EM for a batch of mixtures of any models and sizes, advanced together.
+
+On a small table the cost is NumPy's calls, not arithmetic, so a step for hundreds of fits costs
+little more than a step for one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TypeVar
+
+import numpy as np
+
+from analyses.methods.mixture.features import Features
+from analyses.methods.mixture.models import Layout, update_covariances
+from analyses.values import Bools, Floats, Ints
+
+# A variance below this share of the table's, in the same direction, is rounding error.
+COLLAPSED = 1e-10
+# Covariance updates before the first E-step; afterwards one a step keeps up.
+FIRST_UPDATES = 4
+# Memberships worked out at a time, to stay in the processor's cache.
+BLOCK = 50_000
+# Lower log odds count as this, which keeps slow subnormal numbers out of the sums.
+LEAST_LOG_ODDS = -80
+
+
+@dataclass(frozen=True)
+class Components:
+    """The components of all the fits in a batch, end to end."""
+
+    weights: Floats
+    means: Floats
+    axes: Floats
+    variances: Floats
+    moments: Floats
+    """The sums of the rows' features, weighted by membership."""
+    members: Floats
+    """How many rows are likeliest in each."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One figure for each fit in a batch."""
+
+    loglik: Floats
+    certainty: Floats
+    """The sum of the logs of each row's largest membership, which ICL adds to the likelihood."""
+    collapsed: Bools
+    searched: Bools
+    """Whether its start was one of many, tried in the hope of a higher likelihood."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    layout: Layout
+    components: Components
+    scores: Scores
+
+    def __len__(self) -> int:
+        return len(self.layout.model)
+
+    @classmethod
+    def starting(
+        cls, columns: int, models: Sequence[int], starts: Sequence[Floats], searched: bool
+    ) -> "Batch":
+        """Every model from every start, which is the moments of its components."""
+        groups = np.repeat([len(start) for start in starts], len(models))
+        moments = np.concatenate([np.tile(start, (len(models), 1)) for start in starts])
+        size, fits = len(moments), len(groups)
+        components = Components(
+            weights=np.ones(size),
+            means=np.zeros((size, columns)),
+            axes=np.tile(np.eye(columns), (size, 1, 1)),
+            variances=np.ones((size, columns)),
+            moments=moments,
+            members=moments[:, 0].copy(),
+        )
+        unscored = np.full(fits, -np.inf)
+        scores = Scores(unscored, unscored, np.zeros(fits, bool), np.full(fits, searched))
+        return cls(Layout(np.tile(models, len(starts)), groups), components, scores)
+
+    def take(self, fits: Ints) -> "Batch":
+        layout, at = self.layout.take(fits)
+        return Batch(layout, _take(self.components, at), _take(self.scores, fits))
+
+    def where(self, wanted: Bools) -> "Batch":
+        return self.take(np.flatnonzero(wanted))
+
+
+Arrays = TypeVar("Arrays", Layout, Components, Scores)
+
+
+def join(*batches: Batch) -> Batch:
+    return Batch(
+        _join([batch.layout for batch in batches]),
+        _join([batch.components for batch in batches]),
+        _join([batch.scores for batch in batches]),
+    )
+
+
+def converge(batch: Batch, features: Features, tolerance: float, steps: int) -> Batch:
+    """Step each fit until it gains less than `tolerance` a row, collapses or runs out of steps.
+
+    The fits come back in another order. They may have been fitted to other rows before.
+    """
+    finished = [batch.where(batch.scores.collapsed)]
+    batch = batch.where(~batch.scores.collapsed)
+    batch = batch.take(np.argsort(batch.layout.groups, kind="stable"))
+    before = np.full(len(batch), -np.inf)
+    for _ in range(steps):
+        if not len(batch):
+            break
+        batch = step(batch, features)
+        done = batch.scores.collapsed | (batch.scores.loglik - before < tolerance * len(features))
+        if done.any():
+            finished.append(batch.where(done))
+            batch = batch.where(~done)
+        before = batch.scores.loglik
+    return join(*finished, batch)
+
+
+def step(batch: Batch, features: Features) -> Batch:
+    """An M-step and then an E-step, so that the scores are those of the parameters returned."""
+    layout, old = batch.layout, batch.components
+    counts, means, scatter = features.unpack(old.moments)
+    weights = counts / layout.total(counts)[layout.owner]
+    axes, variances = old.axes, old.variances
+    collapsed = np.zeros(len(batch), dtype=bool)
+    for _ in range(FIRST_UPDATES if np.isinf(batch.scores.loglik).any() else 1):
+        axes, variances = update_covariances(layout, counts, scatter, axes, variances)
+        whole = features.variances @ np.square(axes)
+        flat = (variances <= COLLAPSED * whole).any(axis=1)
+        collapsed |= np.logical_or.reduceat(flat, layout.first)
+        # Harmless variances carry a collapsed fit to the end of the step.
+        variances = np.where(collapsed[layout.owner, None], features.variances.max(), variances)
+
+    coefficients = features.coefficients(weights, means, axes, variances)
+    sizes = np.split(np.arange(len(batch)), np.flatnonzero(np.diff(layout.groups)) + 1)
+    runs = np.split(coefficients, [layout.first[fits[0]] for fits in sizes[1:]])
+    expected = [_expect(run, len(fits), features) for run, fits in zip(runs, sizes, strict=True)]
+    moments, members, loglik, certainty = map(np.concatenate, zip(*expected, strict=True))
+    return Batch(
+        layout,
+        Components(weights, means, axes, variances, moments, members),
+        replace(batch.scores, loglik=loglik, certainty=certainty, collapsed=collapsed),
+    )
+
+
+def _expect(
+    coefficients: Floats, fits: int, features: Features
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The E-step of fits of one size: moments, members, log-likelihoods and certainties."""
+    size = len(coefficients)
+    moments, members = np.zeros_like(coefficients), np.zeros(size)
+    peaks, certainty = np.zeros(fits), np.zeros(fits)
+    rows = max(BLOCK // size, 128)
+    for first in range(0, len(features), rows):
+        block = features.values[first : first + rows]
+        logs = (coefficients @ block.T).reshape(fits, -1, len(block))
+        peak = logs.max(axis=1, keepdims=True)
+        logs -= peak
+        # Odds against the likeliest component need only single precision, whose exp is far faster.
+        odds = logs.astype(np.float32)
+        np.exp(np.maximum(odds, LEAST_LOG_ODDS, out=odds), out=odds)
+        total = odds.sum(axis=1, keepdims=True)
+        members += np.floor(odds).reshape(size, -1) @ np.ones(len(block), dtype=np.float32)
+        odds /= total
+        logs[:] = odds
+        moments += logs.reshape(size, -1) @ block
+        peaks += peak.sum(axis=(1, 2))
+        certainty -= np.log(total).sum(axis=(1, 2), dtype=float)
+    return moments, members, peaks - certainty, certainty
+
+
+def _take(arrays: Arrays, at: Ints) -> Arrays:
+    return type(arrays)(*(getattr(arrays, field.name)[at] for field in fields(arrays)))
+
+
+def _join(parts: Sequence[Arrays]) -> Arrays:
+    names = [field.name for field in fields(parts[0])]
+    return type(parts[0])(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
