@@ -86,6 +86,11 @@ class Batch:
     def where(self, wanted: Bools) -> "Batch":
         return self.take(np.flatnonzero(wanted))
 
+    def as_starts(self) -> list[Floats]:
+        """The memberships that these fits reached, for other models to start from."""
+        each = np.split(self.components.moments, self.layout.first[1:])
+        return [each[fit] for fit in np.flatnonzero(~self.scores.collapsed)]
+
 
 Arrays = TypeVar("Arrays", Layout, Components, Scores)
 

@@ -16,7 +16,10 @@ MODELS = (
     *("EII", "VII", "EEI", "VEI", "EVI", "VVI"),
     *("EEE", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV"),
 )
-_LETTERS = np.array([list(model) for model in MODELS])
+# VVE again, with its axes turned by the components' shapes alone, whatever their volumes. That is
+# not a true M-step, but it follows mclust's path, which can lead to another maximum.
+VVE_BY_SHAPE = len(MODELS)
+_LETTERS = np.array([list(model) for model in (*MODELS, "VVE")])
 VOLUME, SHAPE, AXES = range(3)
 
 # Keeps a collapsing component's arithmetic finite until it is noticed.
@@ -115,7 +118,8 @@ def _update_axes(
         axes[at] = np.linalg.eigh(pooled)[1][part.owner]
     if (turning := shared & ~pooling).any():
         part, at = layout.take(np.flatnonzero(turning))
-        axes[at] = axes[at] @ _turn(part, axes[at].mT @ scatter[at] @ axes[at], variances[at])
+        ignored = np.where(part.model[part.owner] == VVE_BY_SHAPE, volumes[at], 1)[:, None]
+        axes[at] @= _turn(part, axes[at].mT @ scatter[at] @ axes[at], variances[at] / ignored)
     return axes
 
 

@@ -5,8 +5,9 @@ Short runs from many starts come before long runs from the best (Biernacki, Cele
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from analyses.methods.mixture.em import Batch, converge, join
 from analyses.methods.mixture.features import Features
 from analyses.methods.mixture.hierarchy import agglomerate
 from analyses.methods.mixture.judging import Flaw, best_of_each, bic, flaws, supported
-from analyses.methods.mixture.models import MODELS, models_for
-from analyses.methods.mixture.starts import kmeans_start, random_start, sphered
+from analyses.methods.mixture.models import MODELS, VVE_BY_SHAPE, Layout, models_for
+from analyses.methods.mixture.starts import kmeans_starts, plain_and_sphered, random_starts
 from analyses.methods.mixture.view import View
 from analyses.methods.protocol import NotApplicable
 from analyses.values import Floats, Ints
@@ -24,6 +25,7 @@ from analyses.values import Floats, Ints
 HIERARCHY_ROWS, ONLY_HIERARCHY_ROWS = 200, 2000
 # Rows on which starts are compared.
 HEAT_ROWS = 1000
+SMALL_ROWS = 200
 # Gains in log-likelihood a row at which EM stops. mclust stops at about 1e-4.
 LOOSE, TIGHT = 5e-4, 1e-5
 SHORT_STEPS, MIDDLE_STEPS, LONG_STEPS = 5, 20, 300
@@ -55,59 +57,74 @@ class Race:
 
     def from_hierarchy(self, sizes: Sequence[int]) -> Batch:
         """mclust's own search: one start, and every fit run to the end."""
-        entrants = self._hierarchical(sizes, ONLY_HIERARCHY_ROWS)
-        return converge(entrants, self.features, TIGHT, LONG_STEPS)
+        return self._to_the_end(self._cuts(sizes, ONLY_HIERARCHY_ROWS))
 
     def from_all_starts(self, sizes: Sequence[int]) -> Batch:
-        heat = self.features.head(HEAT_ROWS)
-        everyone = list(self.models.values())
-        scouts = [place for name, place in self.models.items() if name in SCOUTS]
-        starts = [start for size in sizes for start in self._starts(size, RANDOM_STARTS)]
-        hierarchical = self._hierarchical(sizes, HIERARCHY_ROWS)
-        small = len(self.points) <= HIERARCHY_ROWS
-        scouted = self._enter(scouts, starts)
-        if not small:
-            scouted = join(scouted, hierarchical.where(np.isin(hierarchical.layout.model, scouts)))
-        scouted = self._best(converge(scouted, heat, LOOSE, SHORT_STEPS), heat)
-        scouted = converge(scouted, heat, LOOSE, MIDDLE_STEPS)
-        found = scouted.where(~scouted.scores.collapsed)
-        found_starts = np.split(found.components.moments, found.layout.first[1:])
-        field = self._enter(everyone, [*found_starts[: len(found)], *starts[:: RANDOM_STARTS + 2]])
-        field = self._best(join(scouted, converge(field, heat, LOOSE, 2)), heat)
-        if small:
-            finished = converge(join(field, hierarchical), self.features, TIGHT, LONG_STEPS)
-            return self._best(finished, self.features)
-        field = converge(field, heat, LOOSE, MIDDLE_STEPS)
-        if len(heat) < len(self.features):
+        cuts = self._cuts(sizes, HIERARCHY_ROWS)
+        field = self._heats(sizes, cuts)
+        if len(self.points) <= SMALL_ROWS:
+            return self._to_the_end(cuts, field)
+        field = converge(field, self._heat, LOOSE, MIDDLE_STEPS)
+        if len(self._heat) < len(self.features):
             field = converge(field, self.features, LOOSE, SHORT_STEPS)
         return self._polish(field)
 
     def repeat(self, model: int, size: int, known: Ints | None) -> Batch:
         """One model and size, from fresh starts and from the `known` labels of an earlier fit."""
-        starts = self._starts(size, 0)
+        starts = self._kmeans(size)
         if known is not None:
             starts.append(self.features.moments(known, size))
-        heat = self.features.head(HEAT_ROWS)
         entrants = Batch.starting(self.view.dimensions, [model], starts, searched=False)
-        best = self._best(converge(entrants, heat, LOOSE, SHORT_STEPS), heat)
+        best = self._best(converge(entrants, self._heat, LOOSE, SHORT_STEPS), self._heat)
         return converge(best, self.features, LOOSE / 5, MIDDLE_STEPS)
 
-    def _starts(self, size: int, random: int) -> list[Floats]:
-        """k-means, then k-means on sphered rows, then random starts."""
-        rng = np.random.default_rng([self.seed, size])
-        plain, round_ = self.points[:HEAT_ROWS], self._sphered
-        partitions = [kmeans_start(plain, size, rng), kmeans_start(round_, size, rng)]
-        partitions += [random_start(round_, size, rng) for _ in range(random)]
+    def _heats(self, sizes: Sequence[int], cuts: list[Floats]) -> Batch:
+        """The most promising start of each model and size."""
+        heat = self._heat
+        kmeans = [self._kmeans(size) for size in sizes]
+        others = [start for size in sizes for start in self._random(size)]
+        scouts = [place for name, place in self.models.items() if name in SCOUTS]
+        scouted = join(
+            self._enter(scouts, [*chain(*kmeans), *others]),
+            self._enter(scouts, cuts, searched=False),
+        )
+        scouted = self._best(converge(scouted, heat, LOOSE, SHORT_STEPS), heat)
+        scouted = converge(scouted, heat, LOOSE, MIDDLE_STEPS)
+        starts = [plain for plain, _ in kmeans] + scouted.as_starts()
+        field = converge(self._enter(list(self.models.values()), starts), heat, LOOSE, 2)
+        return self._best(join(scouted, field), heat)
+
+    def _to_the_end(self, cuts: list[Floats], *rivals: Batch) -> Batch:
+        """Every model from the hierarchical start, and any rivals, until they gain no more."""
+        models = [*self.models.values(), *[VVE_BY_SHAPE] * ("VVE" in self.models)]
+        entrants = join(self._enter(models, cuts, searched=False), *rivals)
+        fits = converge(entrants, self.features, TIGHT, LONG_STEPS)
+        detour = fits.layout.model == VVE_BY_SHAPE
+        model = np.where(detour, MODELS.index("VVE"), fits.layout.model)
+        fits = replace(fits, layout=Layout(model, fits.layout.groups))
+        resumed = converge(fits.where(detour), self.features, TIGHT, MIDDLE_STEPS)
+        return self._best(join(fits, resumed), self.features)
+
+    def _cuts(self, sizes: Sequence[int], rows: int) -> list[Floats]:
+        cuts = agglomerate(self.points[:rows], sizes)
+        return [self.features.moments(labels, size) for size, labels in cuts.items()]
+
+    def _kmeans(self, size: int) -> list[Floats]:
+        partitions = kmeans_starts(self._tables, size, np.random.default_rng([self.seed, size]))
+        return [self.features.moments(labels, size) for labels in partitions]
+
+    def _random(self, size: int) -> list[Floats]:
+        rng = np.random.default_rng([size, self.seed])
+        partitions = random_starts(self._tables[1], size, RANDOM_STARTS, rng)
         return [self.features.moments(labels, size) for labels in partitions]
 
     @cached_property
-    def _sphered(self) -> Floats:
-        return sphered(self.points[:HEAT_ROWS])
+    def _heat(self) -> Features:
+        return self.features.head(HEAT_ROWS)
 
-    def _hierarchical(self, sizes: Sequence[int], rows: int) -> Batch:
-        cuts = agglomerate(self.points[:rows], sizes)
-        starts = [self.features.moments(labels, size) for size, labels in cuts.items()]
-        return self._enter(list(self.models.values()), starts, searched=False)
+    @cached_property
+    def _tables(self) -> Floats:
+        return plain_and_sphered(self.points[:HEAT_ROWS])
 
     def _enter(
         self, models: Sequence[int], starts: Sequence[Floats], searched: bool = True

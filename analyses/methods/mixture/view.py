@@ -13,8 +13,9 @@ MOST_COMPONENTS = 12
 ROWS_PER_COMPONENT = 4
 # A column that the earlier ones explain but for this share of its variance is redundant.
 REDUNDANT = 1e-7
-# A value that this many rows hold, or most rows, can draw a component to itself.
-MANY_TIES = 20
+# Ties can draw a component to themselves when this many rows, or most rows, hold one value, or
+# when a column has no more than a few values.
+MANY_TIES, FEW_VALUES = 20, 3
 # The range of an even spread, in standard deviations, rounded up so that 0/1 is blurred by 1.
 SPAN = 4
 
@@ -72,7 +73,7 @@ def _blur(column: Floats) -> float:
     """
     ordered = np.sort(column)
     values, first, counts = np.unique(ordered, return_index=True, return_counts=True)
-    if counts.max() < MANY_TIES and counts.max() <= len(column) / 2:
+    if counts.max() < min(MANY_TIES, (len(column) + 1) / 2) and len(values) > FEW_VALUES:
         return 0.0
     below = values - ordered[np.maximum(first - counts, 0)]
     above = ordered[np.minimum(first + 2 * counts, len(column)) - 1] - values
