@@ -1,4 +1,4 @@
-"""The one error that is the input's fault, not the program's."""
+"""The errors that are told to the user as a message, with no traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad data or settings. The message gives the cause and the remedy."""
+
+
+class OutputError(RuntimeError):
+    """An output that was asked for could not be written. The message gives the remedy."""
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -40,6 +40,7 @@ class Study:
 
     settings: AnalysisSettings
     columns: tuple[Column, ...]
+    battery: bool
     preparation: Preparation
     sample: Sample
     search: Search

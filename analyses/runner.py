@@ -1,0 +1,139 @@
+"""The flow: prepare, fit every method, judge, choose, place every row, validate, describe."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from analyses.choose.recommend import recommend
+from analyses.describe.groups import describe_groups
+from analyses.methods.protocol import Candidate
+from analyses.methods.registry import METHODS, fit_method, for_keeping, refit
+from analyses.model import Model, SavedGroup
+from analyses.outline import data_of
+from analyses.placing import Placer, choose_landmarks
+from analyses.prepare.account import account_for
+from analyses.prepare.stage import prepare
+from analyses.questions.answers import answer_questions
+from analyses.result import MOST_NAMED_ROWS, Analysis
+from analyses.search import check_method, plan_search
+from analyses.settings import AnalysisSettings
+from analyses.study import Sample, Study
+from analyses.table import Table
+from analyses.tasks import Run, run_here
+from analyses.track.changes import compare_runs
+from analyses.track.history import History
+from analyses.track.identity import identify
+from analyses.validate.homogeneity import measure_homogeneity
+from analyses.validate.number_of_groups import weigh_k
+from analyses.validate.resampling import resample
+from analyses.validate.scoreboard import score_methods
+from analyses.validate.sensitivity import probe_sensitivity
+from analyses.verdict.conclusion import conclude
+from analyses.verdict.evidence import gather_evidence
+
+
+def analyse(
+    table: Table, settings: AnalysisSettings, previous: History | None = None, run: Run = run_here
+) -> Analysis:
+    """`previous` is a scheduled report's last run. `run` may spread the work over processes."""
+    check_method(settings)
+    last = previous.model if previous else None
+    frozen = last if settings.frozen else None
+
+    prepared = prepare(table, settings, (frozen.placer.preparation, frozen.screen) if frozen else None)
+    sample, space = prepared.sample, prepared.sample.space
+
+    search = plan_search(sample, settings)
+    fitted = run([partial(fit_method, name, space, search) for name in METHODS])
+    fits = dict(zip(METHODS, fitted, strict=True))
+
+    evidence = gather_evidence(space, fits, settings.seed)
+    incumbent = _incumbent(last, sample, settings) if last else None
+    chosen, recommended = recommend(space, fits, evidence.found, settings, table.rows, incumbent)
+    verdict = conclude(evidence, space, chosen)
+
+    placer = frozen.placer if frozen else Placer(
+        prepared.preparation,
+        for_keeping(chosen, space).assigner,
+        choose_landmarks(space, chosen.labels),
+    )
+    placement = placer.place(table.values, prepared.flags, run)
+    placement.settle(sample, chosen, prepared.flags)
+    identities = identify(placement.labels, chosen.k, table, settings, previous)
+    ids = np.array([identity.id for identity in identities])
+
+    study = Study(
+        settings, table.columns, table.battery, prepared.preparation, sample, search, fits, chosen, ids
+    )
+    checks = (resample, probe_sensitivity, weigh_k, score_methods, measure_homogeneity, answer_questions)
+    resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
+        [partial(check, study) for check in checks]
+    )
+
+    rows = placement.as_rows(ids, resampling.confidence)
+    description = describe_groups(study, table, rows, identities)
+    saved = {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in description.groups}
+    is_small = table.rows <= MOST_NAMED_ROWS
+    analysis = Analysis(
+        data=data_of(table),
+        verdict=verdict,
+        recommended=recommended,
+        description=description,
+        preparation=prepared.preparation,
+        scoreboard=scoreboard,
+        mixtures=fits["mixture"].mixtures,
+        resampling=resampling,
+        homogeneity=homogeneity,
+        k_evidence=k_evidence,
+        sensitivity=sensitivity,
+        answers=answers,
+        notes=(
+            *table.notes,
+            *account_for(prepared, table, settings),
+            *recommended.notes,
+            *sensitivity.notes,
+            *description.notes,
+            *answers.notes,
+        ),
+        changes=None,
+        settings=_with_safe_names(settings, sample),
+        model=Model(
+            columns=table.columns,
+            screen=prepared.screen,
+            placer=placer,
+            method=chosen.method,
+            variant=chosen.variant,
+            groups=tuple(saved[identity.id] for identity in identities),
+            confidence=resampling.confidence,
+        ),
+        rows=rows,
+        row_names=table.names(np.arange(table.rows), settings.anonymous) if is_small else None,
+        sample=sample,
+        clusters=study.clusters,
+    )
+    if previous:
+        return replace(analysis, changes=compare_runs(previous, analysis, table))
+    return analysis
+
+
+def _incumbent(last: Model, sample: Sample, settings: AnalysisSettings) -> Candidate | None:
+    """The last run's grouping on today's rows: as it stands when frozen, else refitted."""
+    assigner = last.placer.assigner
+    if settings.frozen:
+        labels = assigner.memberships(sample.space).argmax(axis=1)
+        return Candidate(last.method, labels, assigner, last.variant)
+    like = Candidate(last.method, np.arange(len(last.groups)), assigner, last.variant)
+    return refit(like, sample.space, settings.seed, sample.together)
+
+
+def _with_safe_names(settings: AnalysisSettings, sample: Sample) -> AnalysisSettings:
+    def names(rows: tuple[int, ...]) -> tuple[str, ...]:
+        return tuple(sample.names[row] for row in rows)
+
+    return replace(
+        settings,
+        pair=names(sample.pair),
+        compare=tuple(map(names, sample.compare)),
+        together=tuple(map(names, sample.together)),
+    )

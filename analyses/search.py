@@ -1,0 +1,42 @@
+"""What the methods are asked to look for in this table."""
+
+from analyses.errors import InputError, did_you_mean
+from analyses.methods.protocol import Search
+from analyses.methods.registry import METHODS
+from analyses.settings import AnalysisSettings
+from analyses.study import Sample
+
+# More groups than this are seldom of use to a reader. Density methods may still find more.
+MOST_GROUPS = 12
+
+
+def check_method(settings: AnalysisSettings) -> None:
+    if settings.method is not None and settings.method not in METHODS:
+        hint = did_you_mean(settings.method, METHODS)
+        raise InputError(
+            f"There is no method called {settings.method!r}.{hint} "
+            f"The methods are {', '.join(METHODS)}."
+        )
+
+
+def plan_search(sample: Sample, settings: AnalysisSettings) -> Search:
+    distinct = len(set(sample.space.originals.tolist()))
+    if distinct < 2:
+        raise InputError(
+            "The usable rows are all equal in the clustered columns, so there is nothing to "
+            "group. Name other columns with the `columns` setting."
+        )
+    if settings.k and settings.k > distinct:
+        raise InputError(
+            f"Only {distinct} distinct rows exist, so they cannot form {settings.k} groups. "
+            f"Set `k` to {distinct} or fewer."
+        )
+    most = min(MOST_GROUPS, distinct, max(2, len(sample.space) // 2))
+    return Search(
+        ks=tuple(sorted({*range(2, most + 1), settings.k or 2})),
+        seed=settings.seed,
+        together=sample.together,
+        mixture_groups=settings.mixture_groups,
+        mixture_starts=settings.mixture_starts,
+        k=settings.k,
+    )

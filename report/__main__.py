@@ -1,0 +1,7 @@
+"""`python -m report` is `cluster-report`."""
+
+import sys
+
+from report.cli import main
+
+sys.exit(main())

@@ -1,0 +1,149 @@
+"""The command line. It imports nothing heavy, so that help and usage errors come at once."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal, NoReturn, get_args, get_origin
+
+from analyses.errors import InputError, OutputError, did_you_mean
+from analyses.settings import COLUMNS, READING
+from report import __version__
+from report.config import SETTINGS, is_repeatable, make_settings, option, read_toml
+from report.settings import Settings
+
+EXAMPLES = ("usarrests", "votes", "cars")
+_OVERVIEW = """examples:
+  cluster-report run customers.csv
+  cluster-report example all -o out
+  cluster-report run --help"""
+_RUN_EXAMPLES = """examples:
+  cluster-report run customers.xlsx -o out --rows-are customers
+  cluster-report run survey.sav --k 4 --describe age,region --weight wt
+  cluster-report run orders.csv --group-by customer_id
+  cluster-report run sqlite:///shop.db --query "select * from customers"
+  cluster-report run customers.csv --config customers.toml"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Work is spread over processes, so a library's own threads would only compete with them.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    given = vars(_parser().parse_args(arguments))
+    name = given.pop("command")
+    try:
+        if name in ("run", "inspect"):
+            given = _with_settings(given)
+        status: int = getattr(import_module(f"report.commands.{name}"), name)(**given)
+    except (InputError, OutputError) as error:
+        print(f"cluster-report: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("cluster-report: interrupted; earlier outputs are as they were.", file=sys.stderr)
+        return 1
+    return status
+
+
+def _with_settings(given: dict[str, Any]) -> dict[str, Any]:
+    """Gather options into one `settings` argument, over those of any TOML file."""
+    options = {name: given.pop(name) for name in list(given) if name in SETTINGS}
+    config: Path | None = given.pop("config")
+    if config is None:
+        return given | {"settings": make_settings(options)}
+    from_file: Settings = make_settings(read_toml(config), config.parent)
+    return given | {"settings": make_settings(vars(from_file) | options)}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **details: Any) -> None:
+        super().__init__(formatter_class=_Formatter, allow_abbrev=False, **details)
+
+    def error(self, message: str) -> NoReturn:
+        unknown = message.partition("unrecognized arguments: ")[2].split()
+        hint = did_you_mean(unknown[0], map(option, SETTINGS)) if unknown else ""
+        self.exit(2, f"{self.prog}: {message}.{hint or ' Add --help to see the usage.'}\n")
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=32, width=100)
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="cluster-report",
+        description="Find the groups in a table, test whether they are real, and write a report.",
+        epilog=_OVERVIEW,
+    )
+    parser.add_argument("--version", action="version", version=f"cluster-report {__version__}")
+    commands = parser.add_subparsers(
+        dest="command", required=True, metavar="COMMAND", title="commands", prog=parser.prog
+    )
+
+    def command(name: str, text: str, **details: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=text, description=text, **details)  # type: ignore[arg-type]
+
+    usage = "%(prog)s SOURCE [options]"
+    run = command("run", "write the report for one table", usage=usage, epilog=_RUN_EXAMPLES)
+    _add_source(run)
+    run.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: SOURCE-report")
+    _add_settings(run)
+
+    example = command("example", "write the report for one of the lecture's tables")
+    example.add_argument("name", choices=(*EXAMPLES, "all"))
+    example.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", default=Path("out"), help="default: out"
+    )
+    _add_settings(example, only=("format", "jobs"))
+
+    inspect = command("inspect", "show how a table is read, column by column", usage=usage)
+    _add_source(inspect)
+    inspect.add_argument("--json", dest="as_json", action="store_true", help="print it as JSON")
+    inspect.add_argument(
+        "--toml", dest="toml_path", type=Path, metavar="FILE", help="write it as settings to edit"
+    )
+    reading = [name for name, s in SETTINGS.items() if s.metadata["section"] in (COLUMNS, READING)]
+    _add_settings(inspect, only=reading)
+
+    assign = command("assign", "put new rows into a report's groups")
+    assign.add_argument("folder", type=Path, metavar="DIR", help="the report's folder")
+    assign.add_argument("source", metavar="SOURCE", help="the new rows")
+    assign.add_argument("-o", "--output", type=Path, metavar="FILE", help="a CSV file to write")
+
+    refresh = command("refresh", "regenerate the reports whose data or settings have changed")
+    refresh.add_argument("config", type=Path, metavar="CONFIG.toml")
+    refresh.add_argument("--force", action="store_true", help="even if unchanged, or shrunken")
+    refresh.add_argument("--scheduler", metavar="ADDRESS", help="spread them over a Dask cluster")
+    refresh.add_argument("--jobs", type=int, metavar="N", help="processes to use")
+
+    schedule = command("schedule", "print what makes a scheduler run refresh")
+    schedule.add_argument("config", type=Path, metavar="CONFIG.toml")
+    schedule.add_argument("--every", choices=("hour", "day", "week", "month"), default="day")
+    schedule.add_argument(
+        "--for", dest="target", choices=("cron", "systemd", "github"), default="cron"
+    )
+    return parser
+
+
+def _add_source(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", help="a file, a database URL, or - for stdin")
+    parser.add_argument("-c", "--config", type=Path, metavar="TOML", help="a file of settings")
+
+
+def _add_settings(parser: argparse.ArgumentParser, only: Sequence[str] = tuple(SETTINGS)) -> None:
+    sections: dict[str, Any] = {}
+    for name in only:
+        setting = SETTINGS[name]
+        section, text = setting.metadata["section"], setting.metadata["help"]
+        if section not in sections:
+            sections[section] = parser.add_argument_group(section)
+        details = {"metavar": setting.metadata["metavar"] or "HOW"}
+        if setting.type is bool:
+            details = {"action": "store_true"}
+        elif is_repeatable(setting):
+            details["action"] = "append"
+        elif get_origin(setting.type) is Literal:
+            text += ": " + ", ".join(get_args(setting.type))
+        sections[section].add_argument(option(name), help=text, default=argparse.SUPPRESS, **details)

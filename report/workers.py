@@ -1,0 +1,68 @@
+"""Sharing tasks between this process and helpers that start up while it works.
+
+Helpers are loky's, which never re-import the caller's script, so they are safe in notebooks and in
+scripts with no `__main__` guard, on every system.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from functools import partial
+from threading import Lock
+from typing import Any
+
+import loky
+
+from analyses.tasks import Task
+
+# There are about this many tasks at any one stage.
+MOST_JOBS = 8
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+class Workers:
+    def __init__(self, jobs: int | None, warm_up: Task) -> None:
+        count = min(jobs or loky.cpu_count(), MOST_JOBS) - 1
+        self._helpers = [loky.ProcessPoolExecutor(1, env=ONE_THREAD) for _ in range(count)]
+        self._lock = Lock()
+        self._waiting: deque[tuple[int, Task]] = deque()
+        self._given: dict[int, Future[Any]] = {}
+        self._idle: list[Executor] = []
+        for helper in self._helpers:
+            helper.submit(warm_up).add_done_callback(partial(self._feed, helper))
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self._waiting.clear()
+        for helper in self._helpers:
+            helper.shutdown(kill_workers=True)
+
+    def run(self, tasks: Sequence[Task]) -> list[Any]:
+        """Whoever is free takes the next task, so a helper that is still starting delays nothing."""
+        with self._lock:
+            self._waiting, self._given = deque(enumerate(tasks)), {}
+            idle, self._idle = self._idle, []
+        for helper in idle:
+            self._feed(helper)
+        done = {}
+        while taken := self._take():
+            done[taken[0]] = taken[1]()
+        done |= {place: future.result() for place, future in self._given.items()}
+        return [done[place] for place in range(len(tasks))]
+
+    def _take(self) -> tuple[int, Task] | None:
+        with self._lock:
+            return self._waiting.popleft() if self._waiting else None
+
+    def _feed(self, helper: Executor, finished: Future[Any] | None = None) -> None:
+        if finished and finished.exception():
+            return  # `run` raises a task's error, and carries on without a helper that never started
+        with self._lock:
+            if not self._waiting:
+                self._idle.append(helper)
+                return
+            place, task = self._waiting.popleft()
+            future = self._given[place] = helper.submit(task)
+        future.add_done_callback(partial(self._feed, helper))
