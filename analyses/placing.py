@@ -107,7 +107,9 @@ class Placer:
                 for row in range(0, len(values), step)
             ]
         )
-        return Placement(*map(np.concatenate, zip(*(vars(b).values() for b in blocks), strict=True)))
+        return Placement(
+            *map(np.concatenate, zip(*(vars(b).values() for b in blocks), strict=True))
+        )
 
     def _place_block(self, values: pd.DataFrame, flags: Ints) -> Placement:
         space = self.preparation.apply(values)

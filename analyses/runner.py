@@ -41,7 +41,9 @@ def analyse(
     last = previous.model if previous else None
     frozen = last if settings.frozen else None
 
-    prepared = prepare(table, settings, (frozen.placer.preparation, frozen.screen) if frozen else None)
+    prepared = prepare(
+        table, settings, (frozen.placer.preparation, frozen.screen) if frozen else None
+    )
     sample, space = prepared.sample, prepared.sample.space
 
     search = plan_search(sample, settings)
@@ -53,10 +55,14 @@ def analyse(
     chosen, recommended = recommend(space, fits, evidence.found, settings, table.rows, incumbent)
     verdict = conclude(evidence, space, chosen)
 
-    placer = frozen.placer if frozen else Placer(
-        prepared.preparation,
-        for_keeping(chosen, space).assigner,
-        choose_landmarks(space, chosen.labels),
+    placer = (
+        frozen.placer
+        if frozen
+        else Placer(
+            prepared.preparation,
+            for_keeping(chosen, space).assigner,
+            choose_landmarks(space, chosen.labels),
+        )
     )
     placement = placer.place(table.values, prepared.flags, run)
     placement.settle(sample, chosen, prepared.flags)
@@ -64,9 +70,24 @@ def analyse(
     ids = np.array([identity.id for identity in identities])
 
     study = Study(
-        settings, table.columns, table.battery, prepared.preparation, sample, search, fits, chosen, ids
+        settings,
+        table.columns,
+        table.battery,
+        prepared.preparation,
+        sample,
+        search,
+        fits,
+        chosen,
+        ids,
     )
-    checks = (resample, probe_sensitivity, weigh_k, score_methods, measure_homogeneity, answer_questions)
+    checks = (
+        resample,
+        probe_sensitivity,
+        weigh_k,
+        score_methods,
+        measure_homogeneity,
+        answer_questions,
+    )
     resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
         [partial(check, study) for check in checks]
     )

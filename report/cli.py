@@ -146,4 +146,6 @@ def _add_settings(parser: argparse.ArgumentParser, only: Sequence[str] = tuple(S
             details["action"] = "append"
         elif get_origin(setting.type) is Literal:
             text += ": " + ", ".join(get_args(setting.type))
-        sections[section].add_argument(option(name), help=text, default=argparse.SUPPRESS, **details)
+        sections[section].add_argument(
+            option(name), help=text, default=argparse.SUPPRESS, **details
+        )

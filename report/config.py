@@ -41,7 +41,9 @@ def make_settings(given: Mapping[str, Any], base_dir: Path = Path()) -> Settings
     except ValidationError as error:
         problem = error.errors()[0]
         remedy = problem["msg"].replace("Input", "it", 1).replace("String", "it", 1)
-        raise InputError(f"`{problem['loc'][0]}` cannot be {problem['input']!r}: {remedy}.") from None
+        raise InputError(
+            f"`{problem['loc'][0]}` cannot be {problem['input']!r}: {remedy}."
+        ) from None
 
     logo = settings.logo and (base_dir / settings.logo)
     templates = settings.templates and (base_dir / settings.templates)

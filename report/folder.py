@@ -24,7 +24,9 @@ def check_free(folder: Path, names: Iterable[str], source: Path | None) -> None:
     for name in (*ours, *names):
         path = folder / name
         if source and path.exists() and path.samefile(source):
-            raise InputError(f"The report would replace its own source, {path}. Use another folder.")
+            raise InputError(
+                f"The report would replace its own source, {path}. Use another folder."
+            )
         if name not in ours and (path.exists() or path.is_symlink()):
             raise InputError(
                 f"{path} was not written by cluster-report, so it will not be replaced. "

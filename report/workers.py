@@ -39,13 +39,17 @@ class Workers:
         for helper in self._helpers:
             helper.shutdown(kill_workers=True)
 
-    def run(self, tasks: Sequence[Task]) -> list[Any]:
-        """Whoever is free takes the next task, so a helper that is still starting delays nothing."""
+    def run(self, tasks: Sequence[Task], meanwhile: Task = lambda: None) -> list[Any]:
+        """Whoever is free takes the next task, so a helper that is still starting delays nothing.
+
+        This process first does `meanwhile`, which need not be picklable.
+        """
         with self._lock:
             self._waiting, self._given = deque(enumerate(tasks)), {}
             idle, self._idle = self._idle, []
         for helper in idle:
             self._feed(helper)
+        meanwhile()
         done = {}
         while taken := self._take():
             done[taken[0]] = taken[1]()

@@ -1,0 +1,93 @@
+"""A report: an analysis together with its source, ready to be saved or shown."""
+
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from report.about import About, about_run
+from report.settings import Settings
+from report.workers import Workers
+from report.writing import draw_figures, start_workers, write_outputs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from analyses.result import Analysis
+    from analyses.table import Table
+    from analyses.track.history import History
+    from report.sources.opening import Source
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    analysis: "Analysis"
+    settings: Settings
+    about: About
+    source: "Source"
+    table: "Table"
+
+    @property
+    def results(self) -> dict[str, Any]:
+        """What results.json holds."""
+        from report.exports.json_files import results_of
+
+        return results_of(self.analysis, self.about)
+
+    @property
+    def clusters(self) -> "pd.DataFrame":
+        """The columns that clusters.csv adds, one row for each of the source's, in its order."""
+        from report.exports.rows_csv import added_columns
+
+        return added_columns(self.analysis.rows, self.group_names)
+
+    @property
+    def group_names(self) -> dict[int, str]:
+        return {group.id: group.name for group in self.analysis.description.groups}
+
+    def save(self, folder: str | Path) -> list[Path]:
+        """Write the outputs that `format` names, and return their paths."""
+        with start_workers(self.settings) as workers:
+            return write_outputs(self, Path(folder), workers)
+
+    def __repr__(self) -> str:
+        from report.pages.html import finding
+
+        return finding(self.analysis, self.settings)
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the report's style and the notebook's leave each other alone."""
+        from report.pages.html import render_html
+
+        page = render_html(self.analysis, draw_figures(self.analysis), self.settings, self.about)
+        return (
+            f'<iframe title="Cluster report" srcdoc="{escape(page)}" '
+            'style="width:100%;height:48rem;border:0"></iframe>'
+        )
+
+
+def make_report(
+    source: Any,
+    settings: Settings,
+    previous: "History | None" = None,
+    workers: Workers | None = None,
+) -> Report:
+    """`source` is anything that `open_source` takes, or one that it has opened."""
+    if workers is None:
+        with start_workers(replace(settings, format=())) as workers:
+            return make_report(source, settings, previous, workers)
+
+    from report.sources.opening import Source, open_source
+
+    opened = source if isinstance(source, Source) else open_source(source, settings)
+    table = opened.table(settings)
+
+    from threadpoolctl import threadpool_limits
+
+    from analyses.runner import analyse
+
+    # A sum split over threads rounds differently, and the result must not depend on the machine.
+    with threadpool_limits(1):
+        analysis = analyse(table, settings, previous, workers.run)
+    shown = cast(Settings, analysis.settings)
+    return Report(analysis, shown, about_run(opened.name, shown), opened, table)

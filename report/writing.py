@@ -1,0 +1,108 @@
+"""From a report to its files."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analyses.errors import OutputError
+from analyses.tasks import Run, run_here
+from report.folder import staged
+from report.settings import Settings
+from report.workers import Workers
+
+if TYPE_CHECKING:
+    from analyses.result import Analysis
+    from report.about import About
+    from report.api import Report
+    from report.figures.figure import Figure
+
+FILES = {"brief": "brief.pdf", "pdf": "report.pdf", "html": "report.html", "xlsx": "clusters.xlsx"}
+ALWAYS = ("clusters.csv", "results.json", "model.json")
+_PDFS = {"pdf", "brief"}
+_DRAWN = {"html", "figures"} | _PDFS
+
+
+def file_names(settings: Settings) -> list[str]:
+    return [name for kind, name in FILES.items() if kind in settings.format] + list(ALWAYS)
+
+
+def start_workers(settings: Settings) -> Workers:
+    return Workers(settings.jobs, partial(_warm_up, settings))
+
+
+def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path]:
+    """Without Pango, everything but the PDFs is written before the error is raised."""
+    wanted = set(report.settings.format)
+    figures = draw_figures(report.analysis, workers.run) if wanted & _DRAWN else {}
+    with staged(folder, report.source.path) as staging:
+        pdfs = partial(
+            _write_pdfs, staging, report.analysis, figures, report.settings, report.about
+        )
+        failures = workers.run(
+            [pdfs] if wanted & _PDFS else [],
+            meanwhile=partial(_write_rest, staging, report, figures),
+        )
+    for failure in filter(None, failures):
+        raise OutputError(f"Everything but the PDFs was written to {folder}. {failure}")
+    return [
+        folder / name for name in file_names(report.settings) + ["figures"] * ("figures" in wanted)
+    ]
+
+
+def draw_figures(analysis: "Analysis", run: Run = run_here) -> dict[str, "Figure"]:
+    from report.figures.catalogue import draw, planned
+
+    names = planned(analysis)
+    return dict(zip(names, run([partial(draw, name, analysis) for name in names]), strict=True))
+
+
+def _write_pdfs(
+    folder: Path,
+    analysis: "Analysis",
+    figures: dict[str, "Figure"],
+    settings: Settings,
+    about: "About",
+) -> str:
+    """Returns why they could not be made, or nothing."""
+    from report.pages.pdf import PangoMissing, render_pdfs
+
+    try:
+        pdfs = render_pdfs(analysis, figures, settings, about, _PDFS & set(settings.format))
+    except PangoMissing as missing:
+        return str(missing)
+    for kind, content in pdfs.items():
+        (folder / FILES[kind]).write_bytes(content)
+    return ""
+
+
+def _write_rest(folder: Path, report: "Report", figures: dict[str, "Figure"]) -> None:
+    from report.exports.json_files import write_model, write_results
+    from report.exports.rows_csv import write_rows
+
+    analysis, source, wanted = report.analysis, report.source, report.settings.format
+    write_rows(folder / "clusters.csv", source, report.table, analysis.rows, report.group_names)
+    write_results(folder / "results.json", analysis, report.about)
+    write_model(folder / "model.json", analysis.model)
+    if "html" in wanted:
+        from report.pages.html import render_html
+
+        page = render_html(analysis, figures, report.settings, report.about)
+        (folder / FILES["html"]).write_text(page, encoding="utf-8")
+    if "xlsx" in wanted:
+        from report.exports.workbook import write_workbook
+
+        write_workbook(folder / FILES["xlsx"], source, report.table, analysis)
+    if "figures" in wanted:
+        (folder / "figures").mkdir()
+        for name, figure in figures.items():
+            (folder / "figures" / f"{name}.svg").write_text(figure.svg, encoding="utf-8")
+
+
+def _warm_up(settings: Settings) -> None:
+    """What a helper does while the table is being read and analysed."""
+    import_module("analyses.runner")
+    if _DRAWN & set(settings.format):
+        import_module("report.figures.canvas")
+    if _PDFS & set(settings.format):
+        import_module("report.pages.pdf").warm_up()

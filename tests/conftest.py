@@ -1,0 +1,5 @@
+import os
+
+# Before NumPy loads: tests run side by side, and its threads would only compete.
+for library in ("OMP", "OPENBLAS", "MKL"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
