@@ -26,9 +26,9 @@ class Flaw(IntEnum):
 
 
 REASONS = {
-    Flaw.FEW_ROWS: "a component has too few rows to estimate its shape",
-    Flaw.MANY_PARAMETERS: "too many parameters for so few rows",
-    Flaw.COLLAPSED: "a component collapsed onto tied values or a few rows",
+    Flaw.FEW_ROWS: "A component has too few rows to estimate its shape.",
+    Flaw.MANY_PARAMETERS: "The table has too few rows for so many parameters.",
+    Flaw.COLLAPSED: "A component collapsed onto tied values or a few rows.",
 }
 
 

@@ -47,7 +47,7 @@ class Race:
     def of(cls, points: Floats, seed: int) -> "Race":
         view = View.of(points)
         if not view.dimensions:
-            raise NotApplicable("all rows are the same")
+            raise NotApplicable("All rows are the same.")
         seen = view.apply(points)
         return cls(view, seen, Features.of(seen, view.blur), seed)
 
@@ -57,9 +57,10 @@ class Race:
 
     def from_hierarchy(self, sizes: Sequence[int]) -> Batch:
         """mclust's own search: one start, and every fit run to the end."""
-        return self._to_the_end(self._cuts(sizes, ONLY_HIERARCHY_ROWS))
+        return self._to_the_end(self._cuts(self._possible(sizes), ONLY_HIERARCHY_ROWS))
 
     def from_all_starts(self, sizes: Sequence[int]) -> Batch:
+        sizes = self._possible(sizes)
         cuts = self._cuts(sizes, HIERARCHY_ROWS)
         field = self._heats(sizes, cuts)
         if len(self.points) <= SMALL_ROWS:
@@ -104,6 +105,9 @@ class Race:
         fits = replace(fits, layout=Layout(model, fits.layout.groups))
         resumed = converge(fits.where(detour), self.features, TIGHT, MIDDLE_STEPS)
         return self._best(join(fits, resumed), self.features)
+
+    def _possible(self, sizes: Sequence[int]) -> list[int]:
+        return [min(size, len(self.points), HIERARCHY_ROWS) for size in sizes]
 
     def _cuts(self, sizes: Sequence[int], rows: int) -> list[Floats]:
         cuts = agglomerate(self.points[:rows], sizes)

@@ -25,6 +25,8 @@ class MixtureTable:
     """The best three by BIC. The winner may have one component."""
     dimensions: int
     """How many columns, or leading components of a wide table, the models were fitted to."""
+    rows: int
+    """How many rows they were fitted to: fewer than the sample's if it is full of copies."""
     best_by_icl: MixtureCell
     blurred: int
     """How many of those dimensions hold so many ties that each was taken to stand for a range."""

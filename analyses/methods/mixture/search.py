@@ -7,6 +7,7 @@ from analyses.methods.mixture.gaussians import Gaussians
 from analyses.methods.mixture.judging import REASONS, Flaw, best_of_each, bic, flaws, icl
 from analyses.methods.mixture.race import Race
 from analyses.methods.mixture.result import MixtureCell, MixtureTable
+from analyses.methods.mixture.ties import without_copies
 from analyses.methods.protocol import Candidate, Fit, Method, NotApplicable, Search
 from analyses.space import Space
 
@@ -17,31 +18,28 @@ FURTHER_GROUPS = 3
 
 
 def fit(space: Space, search: Search) -> Fit:
-    race = Race.of(space.points, search.seed)
     if search.like is not None:
-        return _repeat(race, space, search.like)
+        return _repeat(Race.of(space.points, search.seed), space, search.like)
+    race = Race.of(space.points[without_copies(space.points)], search.seed)
     sizes, fits = _explore(race, search)
     sound = fits.where(flaws(fits, race.features) == Flaw.NONE)
     if not len(sound):
-        raise NotApplicable("every model collapses or has too few rows")
+        raise NotApplicable("Every model collapses or has too few rows.")
     table = _tabulate(race, space, sizes, fits, sound)
     candidates = _candidates(race, space, sound)
-    reason = "" if candidates else "no model with two or more components is sound"
+    reason = "" if candidates else "No model with two or more components is sound."
     return Fit(candidates, reason, mixtures=table)
 
 
 def _explore(race: Race, search: Search) -> tuple[list[int], Batch]:
     """The sizes tried, and the best fit of each model at each that the table can support."""
     run = race.from_hierarchy if search.mixture_starts == "hierarchical" else race.from_all_starts
-    wanted = sorted(set(search.mixture_groups or (1, *search.ks)))
-    # Sizes that merely carry on from the usual ones are optional; one that stands apart is asked for.
-    optional: list[int] = []
-    while not search.mixture_groups and USUAL_GROUPS + len(optional) in wanted[:-1]:
-        if (size := USUAL_GROUPS + len(optional) + 1) not in wanted:
-            break
-        optional.append(size)
-    sizes = [size for size in wanted if size not in optional]
-    fits = run([size for size in sizes if size <= len(race.points)] or [1])
+    wanted = {*(search.mixture_groups or (1, *search.ks)), *([search.k] if search.k else [])}
+    optional = []
+    if not search.mixture_groups and USUAL_GROUPS in wanted:
+        optional = sorted(size for size in search.ks if USUAL_GROUPS < size != search.k)
+    sizes = sorted(wanted - set(optional))
+    fits = run(sizes)
     while optional and _still_rising(race, fits, optional[0] - 1):
         more, optional = optional[:FURTHER_GROUPS], optional[FURTHER_GROUPS:]
         sizes, fits = sizes + more, join(fits, run(more))
@@ -111,7 +109,7 @@ def _tabulate(
     reasons = {name: dict.fromkeys(sizes, REASONS[Flaw.MANY_PARAMETERS]) for name in names}
     found = zip(fits.layout.model, fits.layout.groups, flaws(fits, race.features), strict=True)
     for model, size, flaw in found:
-        if flaw and size in sizes:
+        if flaw:
             reasons[names[model]][size] = REASONS[flaw]
     for cell in cells:
         bics[cell.model][cell.groups], icls[cell.model][cell.groups] = cell.bic, cell.icl
@@ -125,6 +123,7 @@ def _tabulate(
         reasons=reasons,
         top=tuple(cells[i] for i in ranked[:3]),
         dimensions=race.view.dimensions,
+        rows=len(race.points),
         best_by_icl=max((cells[i] for i in ranked), key=lambda cell: round(cell.icl, 6)),
         blurred=int(np.count_nonzero(race.view.blur)),
         uncertainty=1 - winner.memberships(space).max(axis=1),
