@@ -11,6 +11,9 @@ from analyses.values import Floats, Ints
 
 _SCIPY_NAMES = {"maximum": "chebyshev", "manhattan": "cityblock"}
 
+# Work that is quadratic in the rows is done on this many: 32 MB of distances, 50 ms for a tree.
+HEAD_ROWS = 2000
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -85,6 +88,30 @@ class Space:
     def distances(self) -> Floats:
         """(n, n). Quadratic: ask it only of a space of a few thousand rows."""
         return _fill_unknown(self.metric.within(self.cells))
+
+    @property
+    def head(self) -> "Space":
+        """The first rows, few enough for `distances`, which all who ask for them then share."""
+        return self if len(self) <= HEAD_ROWS else self._head
+
+    @cached_property
+    def _head(self) -> "Space":
+        return self.take(slice(HEAD_ROWS))
+
+    @cached_property
+    def nearest_in_head(self) -> Ints:
+        """(n,) for each row, the closest row of `head`; those rows are their own."""
+        size = len(self.head)
+        blocks = (self.take(slice(at, at + 256)) for at in range(size, len(self), 256))
+        nearest = [block.to(self.head.cells).argmin(axis=1) for block in blocks]
+        return np.concatenate([np.arange(size), *nearest])
+
+    @cached_property
+    def originals(self) -> Ints:
+        """(n,) for each row, the first row that is identical to it."""
+        seen: dict[bytes, int] = {}
+        points = self.points + 0.0  # turns -0.0 into 0.0
+        return np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(points)])
 
 
 def _fill_unknown(distances: Floats) -> Floats:

@@ -1,0 +1,51 @@
+"""Every method, and the one way to run any of them."""
+
+from dataclasses import replace
+
+from analyses.methods import diana, kmeans, linkage, pam
+from analyses.methods.assigners import Neighbours
+from analyses.methods.protocol import Candidate, Fit, Method, NotApplicable, Search
+from analyses.methods.together import tied
+from analyses.space import Space
+
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (
+        kmeans.METHOD,
+        pam.METHOD,
+        linkage.WARD,
+        linkage.COMPLETE,
+        linkage.AVERAGE,
+        linkage.SINGLE,
+        diana.METHOD,
+    )
+}
+
+
+def fit_method(name: str, space: Space, search: Search) -> Fit:
+    """Run a method. One that fails gives a `Fit` with the reason, and never loses the report."""
+    try:
+        fit = METHODS[name].fit(tied(space, search.together), search)
+    except NotApplicable as reason:
+        return Fit(reason=str(reason))
+    except Exception as error:
+        return Fit(reason=f"It failed on this table ({type(error).__name__}: {error}).")
+    if fit.candidates or fit.reason:
+        return fit
+    return replace(fit, reason="It found fewer than two groups.")
+
+
+def refit(
+    candidate: Candidate, space: Space, seed: int, together: tuple[tuple[int, ...], ...] = ()
+) -> Candidate | None:
+    """The same method, variant and k on other rows. A method that finds its own k may differ."""
+    search = Search((candidate.k,), seed, together, like=candidate)
+    fit = fit_method(candidate.method, space, search)
+    return fit.at(candidate.k) or next(iter(fit.candidates), None)
+
+
+def for_keeping(candidate: Candidate, space: Space) -> Candidate:
+    """The candidate with an assigner that is small enough to store, and quick on many rows."""
+    if not isinstance(candidate.assigner, Neighbours):
+        return candidate
+    return replace(candidate, assigner=replace(candidate.assigner, points=space.points).condensed())
