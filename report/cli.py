@@ -31,11 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Work is spread over processes, so a library's own threads would only compete with them.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    given = vars(_parser().parse_args(arguments))
-    name = given.pop("command")
     try:
-        if name in ("run", "inspect"):
-            given = _with_settings(given)
+        given = parse(arguments)
+        name = given.pop("command")
         status: int = getattr(import_module(f"report.commands.{name}"), name)(**given)
     except (InputError, OutputError) as error:
         print(f"cluster-report: {error}", file=sys.stderr)
@@ -46,8 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _with_settings(given: dict[str, Any]) -> dict[str, Any]:
-    """Gather options into one `settings` argument, over those of any TOML file."""
+def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
+    """The command and its arguments. Options override a TOML file's, and become `settings`."""
+    given = vars(_parser().parse_args(arguments))
+    if given["command"] not in ("run", "inspect"):
+        return given
     options = {name: given.pop(name) for name in list(given) if name in SETTINGS}
     config: Path | None = given.pop("config")
     if config is None:

@@ -104,6 +104,8 @@ def _shaped(value: Any, kind: Any) -> Any:
 
 
 def _is_one_set(entries: Any) -> bool:
+    if not isinstance(entries, list | tuple):
+        return False
     return bool(entries) and all(isinstance(e, str | int) and "," not in str(e) for e in entries)
 
 
