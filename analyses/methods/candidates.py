@@ -10,12 +10,19 @@ from analyses.partitions import NOISE, renumbered
 from analyses.space import Space
 from analyses.values import Ints
 
+# A dense patch with under this share of the rows is a speck of noise, not a group.
+SPECK_SHARE, SPECK_ROWS = 0.01, 3
 _ROWS_FOR_SPACING = 100
 
 
 def variants(search: Search, names: Iterable[str]) -> list[str]:
     """The variants of a method that a search asks for."""
     return [name for name in names if search.like is None or search.like.variant == name]
+
+
+def specks_as_noise(labels: Ints) -> Ints:
+    sizes = np.bincount(labels - NOISE)[labels - NOISE]
+    return np.where(sizes < max(SPECK_SHARE * len(labels), SPECK_ROWS), NOISE, labels)
 
 
 def from_labels(

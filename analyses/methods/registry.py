@@ -2,8 +2,20 @@
 
 from dataclasses import replace
 
-from analyses.methods import diana, kmeans, linkage, pam
+from analyses.methods import (
+    bayesian,
+    dbscan,
+    diana,
+    genie,
+    grid,
+    hdbscan,
+    kmeans,
+    linkage,
+    pam,
+    spectral,
+)
 from analyses.methods.assigners import Neighbours
+from analyses.methods.mixture import search as mixture
 from analyses.methods.protocol import Candidate, Fit, Method, NotApplicable, Search
 from analyses.methods.together import tied
 from analyses.space import Space
@@ -18,6 +30,13 @@ METHODS: dict[str, Method] = {
         linkage.AVERAGE,
         linkage.SINGLE,
         diana.METHOD,
+        mixture.METHOD,
+        bayesian.METHOD,
+        hdbscan.METHOD,
+        dbscan.METHOD,
+        grid.METHOD,
+        spectral.METHOD,
+        genie.METHOD,
     )
 }
 

@@ -1,0 +1,67 @@
+"""Spectral clustering (Ng, Jordan and Weiss 2002) of the graph of near neighbours.
+
+Each row has its own scale (Zelnik-Manor and Perona 2004). One set of eigenvectors serves every K,
+where scikit-learn's class would find them afresh for each.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh, splu
+
+from analyses.methods.candidates import from_labels
+from analyses.methods.kmeans import kmeans
+from analyses.methods.protocol import Fit, Method, Search
+from analyses.methods.spanning import spanning_tree
+from analyses.space import Space
+from analyses.values import Floats
+
+NEIGHBOURS = 10
+# The spanning tree's edges join islands this weakly, the longest least, so that the eigenvectors
+# part the farthest islands first and are not left to chance.
+BRIDGE = 1e-3
+DENSE_ROWS = 200
+STARTS = 3
+_SHIFT = 1e-6
+
+
+def _affinities(distances: Floats) -> sparse.csr_array:
+    rows = np.arange(len(distances))
+    count = min(NEIGHBOURS, max(len(rows) // 5, 2), len(rows) - 1)
+    nearest = np.argpartition(distances, count, axis=1)[:, : count + 1]
+    gaps = distances[rows[:, None], nearest]
+    these, those, lengths = spanning_tree(distances)
+    usual = np.median(lengths[lengths > 0]) if lengths.any() else 1.0
+    scales = np.where(gaps.any(axis=1), gaps.mean(axis=1), usual)
+    weights = np.exp(-np.square(gaps) / (scales[:, None] * scales[nearest]))
+    weights[nearest == rows[:, None]] = 0
+    shape = distances.shape
+    near = sparse.csr_array((weights.ravel(), (rows.repeat(count + 1), nearest.ravel())), shape)
+    bridges = sparse.csr_array((BRIDGE * usual / (usual + lengths), (these, those)), shape)
+    return near + near.T + bridges + bridges.T
+
+
+def _eigenvectors(affinities: sparse.csr_array, count: int, rng: np.random.Generator) -> Floats:
+    """(n, count): the smoothest eigenvectors of the normalised Laplacian."""
+    size = affinities.shape[0]
+    scaling = sparse.diags_array(affinities.sum(axis=1) ** -0.5)
+    shifted = sparse.eye_array(size) * (1 + _SHIFT) - scaling @ affinities @ scaling
+    if size <= DENSE_ROWS:
+        return np.asarray(np.linalg.eigh(shifted.toarray())[1][:, :count])
+    # The inverse spreads the smallest eigenvalues apart. The matrix is symmetric and positive
+    # definite, so it needs no pivoting.
+    factors = splu(shifted.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
+    inverse = LinearOperator(shifted.shape, factors.solve, dtype=float)
+    return np.asarray(eigsh(inverse, count, v0=rng.random(size), tol=1e-5)[1][:, ::-1])
+
+
+def _fit(space: Space, search: Search) -> Fit:
+    rng = np.random.default_rng(search.seed)
+    vectors = _eigenvectors(_affinities(space.head.distances), max(search.ks), rng)
+    labelings = []
+    for k in search.ks:
+        lengths = np.linalg.norm(vectors[:, :k], axis=1, keepdims=True)
+        labelings.append(("", kmeans(vectors[:, :k] / lengths, k, rng, STARTS).labels))
+    return Fit(from_labels("spectral", space, labelings))
+
+
+METHOD = Method("spectral", "Spectral", "graph", _fit)
