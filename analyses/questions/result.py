@@ -173,8 +173,8 @@ class Components:
     """Of the variance, for up to ten components."""
     shown: float
     """The share that the plot shows."""
-    needed: int
-    """How many components hold 80%."""
+    needed: int | None
+    """How many components hold 80%. None if a wide table needs more than were kept."""
     axes: tuple[Component, ...]
     """The first two, or one if the table has a single dimension."""
     arrows: tuple[Arrow, ...]

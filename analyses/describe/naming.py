@@ -1,0 +1,162 @@
+"""A short name for each group, which fits it and none of the others."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from analyses.describe.phrases import Phrase, about, join, phrase
+from analyses.describe.result import Profile, Series, Trait
+from analyses.describe.series import course
+from analyses.describe.traits import direction
+from analyses.describe.words import spoken
+from analyses.table import Column
+
+LONGEST_NAME = 44
+MOST_PHRASES = 3
+MIDDLING = 0.45  # standard deviations from the whole
+CLEAR_GAP = 0.5  # between two groups, likewise
+COST_OF_A_LETTER = 0.015  # of two columns that say about as much, the shorter name is used
+MANY_COLUMNS, NEARLY_EVERY = 4, 0.9
+
+
+class Namer:
+    def __init__(
+        self,
+        profiles: Sequence[Profile],
+        columns: Sequence[Column],
+        shares: Sequence[float],
+        series: Series | None,
+    ) -> None:
+        self.profiles, self.series, self.k = profiles, series, len(shares)
+        self.columns = {column.name: column for column in columns}
+        self.said = spoken(list(self.columns))
+        self.effects = np.array([[part.effect for part in each.groups] for each in profiles])
+        self.ways = np.array(
+            [
+                [direction(self._trait(row, place), share) for place, share in enumerate(shares)]
+                for row in range(len(profiles))
+            ]
+        )
+        self.owners = np.array([each.feature.column for each in profiles])
+        self.is_share = np.array([each.feature.level is not None for each in profiles])
+        self.costs = COST_OF_A_LETTER * np.array([len(self.said[name]) for name in self.owners])
+
+    def names(self, given: Sequence[str | None], ids: Sequence[int]) -> list[str]:
+        """`given` names stand; the others are made, and differ from them and from each other."""
+        drafts = [self._draft(place) for place in range(self.k)]
+        clashes: dict[str, list[int]] = {}
+        for place, draft in enumerate(drafts):
+            clashes.setdefault(join(draft), []).append(place)
+        for places in clashes.values():
+            if len(places) > 1:
+                for place, draft in zip(places, self._part(places, drafts), strict=True):
+                    drafts[place] = draft
+        names = [name or join(draft) for name, draft in zip(given, drafts, strict=True)]
+        return [
+            name if kept or names.count(name) == 1 else f"{name} ({id})"
+            for name, kept, id in zip(names, given, ids, strict=True)
+        ]
+
+    def _trait(self, row: int, place: int) -> Trait:
+        profile = self.profiles[row]
+        return Trait(profile.feature, profile.groups[place], profile.whole)
+
+    def _phrase(self, row: int, place: int, way: int) -> Phrase:
+        name = self.profiles[row].feature.column
+        return phrase(self._trait(row, place), way, self.columns[name], self.said[name])
+
+    def _draft(self, place: int) -> list[Phrase]:
+        if self.series and 2 * len(self.series.columns) > len(self.columns):
+            return [course(self.series, self.profiles, place)]
+        ways = self.ways[:, place]
+        if len(ways) >= MANY_COLUMNS and not self.is_share.any():
+            if abs(ways.mean()) >= NEARLY_EVERY:
+                return [Phrase("high" if ways.mean() > 0 else "low", "across the board")]
+            if not ways.any() and np.abs(self.effects[:, place]).max() < MIDDLING:
+                return [Phrase("", "close to average")]
+        chosen = sorted(self._telling(place), key=lambda row: (not ways[row], row))
+        return [self._phrase(row, place, ways[row]) for row in chosen] or [Phrase("", "mixed")]
+
+    def _telling(self, place: int) -> list[int]:
+        """Greedily, the features that say most and rule out the groups that still fit the name."""
+        effects, ways = self.effects[:, place], self.ways[:, place]
+        rivals = np.arange(self.k) != place
+        middling = (np.abs(effects) < MIDDLING) & ~self.is_share
+        middling &= [each.groups[place].observed > 0 for each in self.profiles]
+        unused = (ways != 0) | middling
+        own = np.minimum(np.abs(effects), 2) * np.abs(ways)
+        own[self.is_share & (ways < 0)] *= 0.7  # what a group is says more than what it is not
+        gaps = np.minimum(np.abs(self.effects - effects[:, None]), 2)
+        gaps *= (self.ways != ways[:, None]) & (gaps >= CLEAR_GAP)
+        chosen: list[int] = []
+        while len(chosen) < (MOST_PHRASES if rivals.any() else 2):
+            parting = gaps[:, rivals].mean(axis=1) if rivals.any() else 0.0
+            merit = (own + parting * np.where(ways, 1, 0.5)) * unused
+            row = int(np.argmax(np.where(merit > 0, merit - self.costs, -np.inf)))
+            name = join([self._phrase(each, place, ways[each]) for each in [*chosen, row]])
+            if not merit[row] or (chosen and len(name) > LONGEST_NAME + 12 * (len(chosen) == 1)):
+                break
+            chosen.append(row)
+            unused &= self.owners != self.owners[row]
+            rivals &= gaps[row] == 0
+        return chosen
+
+    def _part(self, places: list[int], drafts: list[list[Phrase]]) -> list[list[Phrase]]:
+        """Tell apart groups that came out with one name, by where they differ most."""
+        draft = drafts[places[0]]
+        effects = self.effects[:, places]
+        least_gaps = np.diff(np.sort(effects), axis=1).min(axis=1)
+        row = int(np.argmax(least_gaps))
+        if len(places) == 2 and (degrees := self._by_degree(places, draft)):
+            return degrees
+        if np.ptp(effects, axis=1).max() < CLEAR_GAP and (spreads := self._by_spread(places)):
+            return spreads
+        column = self.profiles[row].feature.column
+        rest = [each for each in draft if each.column != column][:2]
+        if len(places) == 2 and not self.is_share[row] and len(rest) == len(draft):
+            said = f"in {column}" if self.series else self.said[column]
+            degrees_ = ("lower", "higher")[:: 1 if effects[row, 0] < effects[row, 1] else -1]
+            return [[*rest, Phrase(degree, said)] for degree in degrees_]
+        for digits in range(2, 7):
+            figures = [about(self._trait(row, at), self.said[column], digits) for at in places]
+            if len(set(figures)) == len(places):
+                break
+        return [[*rest[:1], figure] for figure in figures]
+
+    def _by_degree(self, places: list[int], draft: list[Phrase]) -> list[list[Phrase]] | None:
+        """Make the more extreme of two groups "very" high or low, where it is clearly so."""
+
+        def excess(each: Phrase) -> float:
+            rows = self.owners == each.column if each.column else slice(None)
+            first, second = np.abs(self.effects[rows][:, places].mean(axis=0))
+            return float(first - second)
+
+        gradable = [each for each in draft if each.degree.startswith(("high", "low"))]
+        widest = max(gradable, key=lambda each: abs(excess(each)), default=None)
+        if widest is None or abs(excess(widest)) < CLEAR_GAP:
+            return None
+        stronger = [
+            replace(each, degree=f"very {each.degree}")
+            if each in gradable and excess(each) * np.sign(excess(widest)) >= CLEAR_GAP
+            else each
+            for each in draft
+        ]
+        return [stronger, draft] if excess(widest) > 0 else [draft, stronger]
+
+    def _by_spread(self, places: list[int]) -> list[list[Phrase]] | None:
+        """Groups with one centre, such as rings, differ in how far out they lie."""
+        widths = np.array(
+            [
+                [each.groups[place].high - each.groups[place].low for place in places]
+                for each in self.profiles
+            ]
+        )
+        widths = widths[widths.sum(axis=1) > 0]
+        if len(places) > 3 or not len(widths):
+            return None
+        relative = (widths / widths.sum(axis=1, keepdims=True)).mean(axis=0)
+        if relative.max() < 1.5 * relative.min():
+            return None
+        words = ["tightly packed", *["less tightly packed"][: len(places) - 2], "widely spread"]
+        return [[Phrase("", words[rank])] for rank in np.argsort(np.argsort(relative))]

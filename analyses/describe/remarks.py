@@ -1,0 +1,56 @@
+"""What a reader should know about the groups that only their profiles show."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from analyses.describe.measuring import Measured
+from analyses.describe.result import Group
+from analyses.values import Note
+
+REPRODUCES = 0.85  # of the variation, in both directions
+GAPPY, GAP_RATIO, FEWEST_GAPS = 0.1, 3.0, 10
+FEW_ROWS = 5
+
+
+def remarks(groups: Sequence[Group], measured: Sequence[Measured]) -> Iterator[Note]:
+    clustered = [each for each in measured if each.column.role == "cluster"]
+    echoes = [
+        each.column.name
+        for each in measured
+        if each.column.role == "describe"
+        and each.importance.strength == "strong"
+        and min(each.importance.explained, each.foretells) >= REPRODUCES
+    ]
+    if echoes:
+        yield Note("groups_already_known", "caution", {"columns": tuple(echoes[:3])})
+    telling = [each for each in clustered if each.importance.strength != "none"]
+    if len(clustered) > 2 and len(telling) == 1:
+        yield Note("one_column_decides", "caution", {"column": telling[0].column.name})
+    if tiny := tuple(group.name for group in groups if 0 < group.size < FEW_ROWS):
+        yield Note("tiny_groups", "concern", {"groups": tiny, "fewest": FEW_ROWS})
+    yield from _uneven_gaps(groups, clustered)
+
+
+def _uneven_gaps(groups: Sequence[Group], clustered: Sequence[Measured]) -> Iterator[Note]:
+    """Gaps that gather in one group may be what made it."""
+    counts = [
+        [part.observed for part in one.profiles[0].groups] for one in clustered if one.profiles
+    ]
+    if not counts:
+        return
+    cells = np.array([group.size for group in groups]) * len(counts)
+    gaps = cells - np.sum(counts, axis=0)
+    shares = gaps / np.maximum(cells, 1)
+    worst = int(np.argmax(shares))
+    elsewhere = (gaps.sum() - gaps[worst]) / max(cells.sum() - cells[worst], 1)
+    if gaps[worst] >= FEWEST_GAPS and shares[worst] >= max(GAPPY, GAP_RATIO * elsewhere):
+        yield Note(
+            "gaps_in_one_group",
+            "caution",
+            {
+                "group": groups[worst].name,
+                "share": float(shares[worst]),
+                "elsewhere": float(elsewhere),
+            },
+        )

@@ -1,0 +1,45 @@
+"""Which features set a group apart."""
+
+from collections.abc import Iterable, Sequence
+
+from analyses.describe.result import Profile, Trait
+
+APART = 0.6  # from the other rows, in standard deviations: just past Cohen's "medium"
+NOTICEABLE = 0.3  # enough for a describing column, which the groups were not made to differ in
+BEYOND_CHANCE = 3.0  # standard errors
+
+
+def traits(profiles: Iterable[Profile], place: int) -> list[Trait]:
+    """A group's largest difference in each column, largest first."""
+    best: dict[str, Profile] = {}
+
+    def merit(profile: Profile) -> float:
+        # What a group is says more than what it is not.
+        effect = profile.groups[place].effect
+        return -effect / 2 if effect < 0 and profile.feature.column in best else abs(effect)
+
+    for profile in profiles:
+        rival = best.get(profile.feature.column)
+        if profile.groups[place].observed and (rival is None or merit(profile) > merit(rival)):
+            best[profile.feature.column] = profile
+    found = (Trait(each.feature, each.groups[place], each.whole) for each in best.values())
+    return sorted(found, key=lambda trait: -abs(trait.group.effect))
+
+
+def direction(trait: Trait, share: float, least: float = APART) -> int:
+    """1 if the group is notably high, -1 if low, else 0.
+
+    A large group is close to the whole because it is most of it, so it is held against the rest.
+    """
+    effect = trait.group.effect
+    visible = (trait.group.value - trait.whole.value) * effect > 0  # medians may tie
+    return (1 if effect > 0 else -1) if visible and abs(effect) >= least * (1 - share) else 0
+
+
+def standing_out(described: Sequence[Trait], share: float) -> list[Trait]:
+    return [
+        trait
+        for trait in described
+        if direction(trait, share, NOTICEABLE)
+        and trait.group.effect**2 * trait.group.observed >= BEYOND_CHANCE**2 * (1 - share)
+    ]
