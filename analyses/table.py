@@ -19,7 +19,7 @@ class Column:
     reason: str
     """Why it has this role, as a short phrase."""
     unit: str = ""
-    """A currency or percent sign that its cells carried."""
+    """A currency, percent sign or other unit that its cells carried."""
     levels: tuple[str, ...] = ()
     """A category's values, or the words of a worded ordinal, lowest first."""
     description: str = ""
@@ -27,6 +27,8 @@ class Column:
     private: bool = False
     """Holds e-mail addresses or phone numbers, which never reach a page."""
     axis: Literal["latitude", "longitude"] | None = None
+    missing_codes: tuple[float, ...] = ()
+    """Numbers, such as -999, that stand for an empty cell."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Table:
     battery: bool = False
     """The clustered columns are a survey's items, all on one scale."""
     notes: tuple[Note, ...] = ()
+    summed_up: bool = False
+    """Each row sums up several of the source's, as `group_by` asks."""
 
     def having(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == role)

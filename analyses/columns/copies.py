@@ -1,0 +1,109 @@
+"""Columns that say again what other columns say."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analyses.columns.field import Field, spread_out
+from analyses.values import Floats, Note
+
+MOST_COMPARED = 300
+"""Among more columns than this, one copy changes nothing, and looking for it is slow."""
+FEWEST_ROWS = 8
+SAME_ORDER = 0.999
+SAME_LINE = 0.99999
+"""A z-score rounded to two decimals correlates with its source at 0.999996."""
+LEFT_OVER = 2e-3
+"""What rounding leaves unexplained of a sum, in its standard deviations."""
+_DERIVED = ("z", "ln", "log", "std", "scaled", "norm", "copy")
+
+
+def find_copies(fields: list[Field]) -> dict[str, str]:
+    """For each column that is another in other units, or its logarithm, that other's name."""
+    # The years of a series may run side by side without being one thing.
+    fields = [field for field in fields if field.words != ("",)]
+    if not 1 < len(fields) <= MOST_COMPARED or len(fields[0].values) < FEWEST_ROWS:
+        return {}
+    copies = _recoded([field for field in fields if len(field.column.levels) > 2])
+    fields = [field for field in fields if field.is_number or len(field.column.levels) == 2]
+    fields.sort(key=_looks_derived)
+    if len(fields) < 2:
+        return copies
+    numbers = _glance(fields)
+    ranks = pd.DataFrame(numbers).rank()
+    ranks = (ranks - ranks.mean()).fillna(0).to_numpy()
+    ranks = ranks / np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
+    for first, second in np.argwhere(np.triu(np.abs(ranks.T @ ranks) > SAME_ORDER, 1)):
+        if fields[first].name not in copies and _same(numbers[:, first], numbers[:, second]):
+            copies.setdefault(fields[second].name, fields[first].name)
+    return copies
+
+
+def find_sums(fields: list[Field]) -> list[Note]:
+    """A note for each column that others add up to."""
+    fields = [field for field in fields if field.is_number]
+    if not 2 < len(fields) <= MOST_COMPARED:
+        return []
+    numbers = _glance(fields)
+    numbers = numbers[~np.isnan(numbers).any(axis=1)]
+    if len(numbers) < len(fields) + FEWEST_ROWS:
+        return []
+    numbers = numbers - numbers.mean(axis=0)
+    # R's diagonal is what the columns before each one leave unexplained of it.
+    r = np.linalg.qr(numbers, mode="r")
+    follows = np.abs(np.diag(r)) <= LEFT_OVER * np.linalg.norm(numbers, axis=0)
+    notes = []
+    for last in np.flatnonzero(follows):
+        before = np.flatnonzero(~follows[:last])
+        signs = np.zeros(len(fields))
+        signs[before] = np.linalg.lstsq(r[:, before], r[:, last])[0].round(1)
+        signs[last] = -1
+        sides = [[fields[at].name for at in np.flatnonzero(signs == sign)] for sign in (-1, 1)]
+        total, parts = sorted(sides, key=len)
+        if len(total) == 1 and len(parts) > 1 and np.isin(signs, (-1, 0, 1)).all():
+            notes.append(
+                Note("column_is_sum", "concern", {"column": total[0], "parts": tuple(parts)})
+            )
+    return notes
+
+
+def _glance(fields: list[Field]) -> Floats:
+    rows = spread_out(len(fields[0].values))
+    columns = [f.values[rows] if f.is_number else _codes(f)[rows] for f in fields]
+    return np.column_stack(columns)
+
+
+def _codes(field: Field) -> Floats:
+    codes = field.as_category().values.codes
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _looks_derived(field: Field) -> tuple[bool, bool, bool]:
+    if not field.is_number:
+        return False, False, False
+    some = field.observed[spread_out(field.filled)]
+    standardised = abs(some.mean()) < 0.1 and abs(some.std() - 1) < 0.1
+    named = field.name.casefold().startswith(_DERIVED) or field.words[-1] in _DERIVED
+    return True, bool(standardised), named
+
+
+def _same(first: Floats, second: Floats) -> bool:
+    both = ~np.isnan(first + second)
+    first, second = first[both], second[both]
+    with np.errstate(all="ignore"):
+        pairs = [(first, second)]
+        for log in (np.log, np.log1p):
+            pairs += [(log(first), second), (first, log(second))]
+        return any(abs(np.corrcoef(pair)[0, 1]) > SAME_LINE for pair in pairs)
+
+
+def _recoded(fields: list[Field]) -> dict[str, str]:
+    """Categories that go one to one with an earlier column's, as a code does with its name."""
+    copies: dict[str, str] = {}
+    rows = spread_out(len(fields[0].values)) if fields else slice(0)
+    patterns = {field.name: pd.factorize(field.values[rows])[0] for field in fields}
+    for first, second in combinations(patterns, 2):
+        if np.array_equal(patterns[first], patterns[second]):
+            copies.setdefault(second, first)
+    return copies

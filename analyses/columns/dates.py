@@ -1,0 +1,81 @@
+"""Dates, in whichever order a column writes them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.columns.cells import Cells, matching
+from analyses.columns.field import Field
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*\.?"
+_TIME = r"(?:[ t,]+\d\d?:\d\d.*)?$"
+_YEAR_FIRST = rf"^(?P<year>[12]\d{{3}})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?){_TIME}"
+_YEAR_LAST = rf"^(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{{4}}|\d\d){_TIME}"
+_LAYOUTS = (
+    _YEAR_FIRST,
+    _YEAR_LAST,
+    rf"^(?P<day>\d\d?)[-. ]*(?P<month>{_MONTH})[-, ]*(?P<year>\d{{4}}|\d\d){_TIME}",
+    rf"^(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}}){_TIME}",
+    r"^(?P<year>(?:19|20)\d\d)-(?P<month>0\d|1[012])(?P<day>)$",
+    rf"^(?P<month>{_MONTH})[- ](?P<year>\d{{4}})(?P<day>)$",
+)
+_DATE_WORDS = {"date", "dt", "datum", "fecha", "dob", "timestamp", "datetime"}
+SERIAL_DAYS = (10_000, 80_000)
+"""Spreadsheets count days from the end of 1899; these are the years 1927 to 2119."""
+CENTURY_TURN = 69
+"""As in POSIX, a two-digit year from here on is of the 1900s."""
+
+
+@dataclass(frozen=True)
+class Dates:
+    values: Any
+    """Days, as `datetime64`, with NaT where a cell is not a date."""
+    guessed: bool
+    """Day and month could have been the other way round."""
+
+
+def written_dates(cells: Cells, order: str) -> Dates:
+    cells = pc.utf8_lower(cells)
+    year, month, day = parts = np.full((3, len(cells)), np.nan)
+    for layout in _LAYOUTS:
+        if (fits := matching(cells, layout)).any():
+            found = pc.extract_regex(cells.filter(fits), layout)
+            parts[:, fits] = [_number(found.field(part)) for part in ("year", "month", "day")]
+    year += np.select([year < CENTURY_TURN, year < 100], [2000, 1900], 0)
+    either = matching(cells, _YEAR_LAST)
+    lead = int((day[either] > 12).sum() - (month[either] > 12).sum())
+    guessed = order == "auto" and lead == 0 and bool((day[either] != month[either]).any())
+    if order == "month-first" or (order == "auto" and lead < 0):
+        day[either], month[either] = month[either], day[either]
+    return Dates(_assemble(year, month, day), guessed)
+
+
+def numbered_dates(field: Field) -> Field:
+    """A column named as a date that holds 20240131, or a spreadsheet's count of days."""
+    if not field.filled or _DATE_WORDS.isdisjoint(field.words):
+        return field
+    (low, high), numbers = field.bounds, field.values
+    if SERIAL_DAYS[0] <= low and high <= SERIAL_DAYS[1]:
+        days = pd.to_datetime(np.floor(numbers), unit="D", origin="1899-12-30")
+        return field.holding("date", days.to_numpy("datetime64[s]"))
+    if low >= 1900_01_01 and high <= 2100_12_31:
+        return field.holding(
+            "date", _assemble(numbers // 10_000, numbers // 100 % 100, numbers % 100)
+        )
+    return field
+
+
+def _number(parts: Cells) -> Any:
+    month = pc.index_in(pc.utf8_slice_codeunits(parts, 0, 3), pa.array(_MONTHS))
+    digits = pc.cast(pc.if_else(pc.utf8_is_digit(parts), parts, "1"), pa.int32())
+    return pc.coalesce(pc.add(month, 1), digits).to_numpy()
+
+
+def _assemble(year: Any, month: Any, day: Any) -> Any:
+    parts = pd.DataFrame({"year": year, "month": month, "day": day})
+    return pd.to_datetime(parts, errors="coerce").to_numpy("datetime64[s]")

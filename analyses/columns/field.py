@@ -1,0 +1,126 @@
+"""A column on its way from cells to a `Table`."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.table import Column
+from analyses.values import Floats, Note
+
+GLANCE = 2_000
+"""How many rows are enough to judge what sort of thing a column holds."""
+LARGEST_EXACT = 2**53
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|#")
+
+
+def spread_out(count: int, most: int = GLANCE) -> slice:
+    """Picks about `most` items from the whole length of a sequence."""
+    return slice(None, None, max(1, count // most))
+
+
+def words_of(name: str) -> tuple[str, ...]:
+    """`CustomerID (new)` gives customer, id. What is in brackets is a unit or a remark."""
+    return tuple(word.casefold() for word in _WORD.findall(re.sub(r"[(\[].*", "", name)))
+
+
+@dataclass(frozen=True)
+class Field:
+    column: Column
+    values: Any
+    """An array of the type that `Table.values` has for the column's kind."""
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(cls, name: str, kind: Any, values: Any, **details: Any) -> "Field":
+        """A column that is clustered on until some rule says otherwise."""
+        missing = int(pd.isna(values).sum())
+        return cls(Column(name, kind, "cluster", "", missing=missing, **details), values)
+
+    def having(self, **details: Any) -> "Field":
+        changed = replace(self, column=replace(self.column, **details))
+        vars(changed).update(vars(self) | {"column": changed.column})  # The values' facts hold.
+        return changed
+
+    def holding(self, kind: Any, values: Any, levels: tuple[str, ...] = ()) -> "Field":
+        missing = int(pd.isna(values).sum())
+        column = replace(self.column, kind=kind, levels=levels, missing=missing)
+        return Field(column, values, self.notes)
+
+    def noting(self, *notes: Note) -> "Field":
+        return replace(self, notes=self.notes + notes)
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def filled(self) -> int:
+        return len(self.values) - self.column.missing
+
+    @property
+    def is_number(self) -> bool:
+        return self.column.kind in ("number", "ordinal") and not self.column.levels
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return words_of(self.name) or ("",)
+
+    @cached_property
+    def observed(self) -> Floats:
+        numbers: Floats = (
+            self.values[~np.isnan(self.values)] if self.column.missing else self.values
+        )
+        return numbers
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        return float(self.observed.min()), float(self.observed.max())
+
+    @cached_property
+    def whole(self) -> bool:
+        """Whether it holds integers only."""
+        if not self.is_number or not self.filled:
+            return False
+        parts = self.observed[:GLANCE], self.observed
+        return all((np.rint(part) == part).all() for part in parts)
+
+    @cached_property
+    def distinct(self) -> int:
+        if self.is_number:
+            return len(pd.unique(self.observed))
+        return int(pd.Series(self.values).nunique())
+
+    @property
+    def constant(self) -> bool:
+        return self.bounds[0] == self.bounds[1] if self.is_number else self.distinct == 1
+
+    def as_text(self) -> "Field":
+        if self.column.kind == "text":
+            return self
+        return self.holding("text", pd.array(self._spelt(), dtype="str"))
+
+    def as_category(self) -> "Field":
+        if self.column.kind == "category":
+            return self
+        if self.column.kind == "ordinal" and self.column.levels:
+            codes, levels = np.nan_to_num(self.values, nan=-1).astype(int), self.column.levels
+        else:
+            codes, found = pd.factorize(self.values, sort=True)
+            levels = tuple(self.holding(self.column.kind, found).as_text().values)
+        return self.holding("category", pd.Categorical.from_codes(codes, levels), levels)
+
+    def _spelt(self) -> Any:
+        if self.column.kind == "date":
+            return pd.Series(self.values).astype("str")
+        if not self.is_number:
+            return pd.Series(self.as_category().values).astype("str")
+        numbers = pa.array(self.values, from_pandas=True)
+        if self.whole and max(map(abs, self.bounds)) < LARGEST_EXACT:
+            numbers = pc.cast(numbers, pa.int64())
+        return pc.cast(numbers, pa.string())

@@ -1,0 +1,203 @@
+"""A log with one row for each purchase becomes a table with one row for each customer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analyses.columns.battery import is_flag
+from analyses.columns.field import Field
+from analyses.columns.unfit import is_code, is_named_id, mark_private, unfit
+from analyses.errors import InputError
+from analyses.settings import AnalysisSettings
+from analyses.values import Bools, Floats, Ints, Note
+
+RELIABLE = 0.6
+"""The usual floor for exploratory work (Nunnally, 1967), after Spearman and Brown's correction."""
+FEWEST_SPLIT = 10
+MAIN_CATEGORIES = 8
+FEWEST_ENTITIES, FEWEST_EVENTS = 10, 2.5
+"""A table looks like a log if this many entities have this many rows each, on average."""
+_ACTORS = (
+    *("cust", "client", "member", "user", "account", "patient", "buyer", "shopper"),
+    *("visitor", "household", "donor", "card"),
+)
+_QUANTITY = {"quantity", "qty", "units"}
+
+
+@dataclass(frozen=True)
+class _Log:
+    entity: Ints
+    """Each row's entity; rows that name none go to a last, spare one."""
+    size: int
+    half: Bools
+
+    def total(self, values: Floats, rows: Any = slice(None)) -> Floats:
+        sums = np.bincount(self.entity[rows], np.nan_to_num(values[rows]), self.size + 1)
+        return np.asarray(sums[:-1], dtype=float)
+
+    def mean(self, values: Floats, rows: Any = slice(None)) -> Floats:
+        counts = self.total(np.isfinite(values).astype(float), rows)
+        return self.total(values, rows) / np.where(counts > 0, counts, np.nan)
+
+    def each(self, values: Any, how: str) -> Any:
+        return pd.Series(values).groupby(self.entity).agg(how).iloc[: self.size]
+
+    def reliability(self, values: Floats) -> float:
+        """How well the means from one half of the log foretell those from the other."""
+        halves = pd.DataFrame({side: self.mean(values, self.half == side) for side in (0, 1)})
+        halves = halves.dropna()
+        if len(halves) < FEWEST_SPLIT or halves.nunique().min() < 2:
+            return 0.0
+        agreement = max(0.0, float(halves.rank().corr().iloc[0, 1]))
+        return 2 * agreement / (1 + agreement)
+
+
+def sum_up(
+    fields: list[Field], settings: AnalysisSettings, wanted: set[str]
+) -> tuple[list[Field], list[Note]]:
+    """One row for each entity. Shares named in `wanted` are given even if they are small now."""
+    key = next(field for field in fields if field.name == settings.group_by)
+    told = (settings.value, settings.weight, settings.key, settings.label)
+    events = [
+        mark_private(f)
+        for f in fields
+        if f is not key and (f.name not in settings.ignore or f.name in told)
+    ]
+    when = next((field for field in events if field.column.kind == "date"), None)
+    codes, entities = pd.factorize(key.values, sort=True)
+    if len(entities) == key.filled and not wanted:
+        raise InputError(f"No value of {key.name!r} repeats, so `group_by` has nothing to sum up.")
+    entity = np.where(codes < 0, len(entities), codes)
+    log = _Log(entity, len(entities), _halves(entity, when, events, settings.seed))
+
+    label = mark_private(key.holding("text", entities))
+    role = (
+        "label"
+        if settings.label in (None, key.name) and key.name not in settings.ignore
+        else "ignore"
+    )
+    summed = [label.having(role=role, reason="the log is summed up by it")]
+    summed.append(_measure("number of records", log.total(np.ones(len(entity))), "how often"))
+    if when is not None:
+        summed += _recency(log, when)
+    for field in [*events, *_spending(events)]:
+        if field is not when:
+            summed += _summaries(log, field, settings, wanted)
+    facts = {"column": key.name, "records": len(entity), "entities": len(entities)}
+    notes = [Note("log_summed_up", "step", {**facts})]  # type: ignore[dict-item]
+    if key.column.missing:
+        notes.append(
+            Note("log_rows_unowned", "caution", {"column": key.name, "records": key.column.missing})
+        )
+    if noisy := tuple(f.name for f in summed if f.column.reason.startswith("halves")):
+        notes.append(Note("log_halves_disagree", "concern", {"columns": noisy}))
+    return list({field.name: field for field in summed}.values()), notes
+
+
+def log_hint(fields: list[Field], settings: AnalysisSettings) -> list[Note]:
+    """Suggests `group_by` where customers or the like come back row after row."""
+    dated = any(field.column.kind == "date" for field in fields)
+    suspects = []
+    for field in fields:
+        actor = field.words[0].startswith(_ACTORS) or field.column.private
+        named = is_named_id(field) or (not field.is_number and field.words[1:] in ((), ("name",)))
+        if field.name in settings.ignore or not named:
+            continue
+        if actor or (dated and is_named_id(field) and field.words[-1] != "code"):
+            if FEWEST_ENTITIES <= field.distinct <= field.filled / FEWEST_EVENTS:
+                suspects.append((actor, field))
+    if not suspects:
+        return []
+    actor, field = max(suspects, key=lambda suspect: (suspect[0], suspect[1].distinct))
+    facts = {"column": field.name, "entities": field.distinct}
+    return [Note("looks_like_log", "caution" if actor else "concern", {**facts})]  # type: ignore[dict-item]
+
+
+def _halves(entity: Ints, when: Field | None, events: list[Field], seed: int) -> Bools:
+    """Splits at random, whatever the rows' order. What was bought on one day stays together."""
+    if when is not None:
+        occasions = pd.DataFrame({"entity": entity, "day": when.values})
+        occasion = occasions.groupby(["entity", "day"], dropna=False).ngroup().to_numpy()
+    if when is None or occasion.max() + 1 < 2 * entity.max():
+        rows = pd.DataFrame({0: entity, **{field.name: field.values for field in events}})
+        hashes = pd.util.hash_pandas_object(rows, index=False).to_numpy()
+        occasion = hashes.argsort().argsort()
+    return np.asarray(np.random.default_rng(seed).random(occasion.max() + 1)[occasion] < 0.5)
+
+
+def _measure(name: str, values: Floats, reason: str, unit: str = "") -> Field:
+    field = Field.of(name, "number", values, unit=unit)
+    flat = not field.filled or field.constant
+    return field if flat else field.having(reason=f"from the log: {reason}")
+
+
+def _recency(log: _Log, when: Field) -> list[Field]:
+    days = (pd.Series(when.values).max() - pd.Series(when.values)).dt.days.astype(float)
+    last = _measure("days since last", log.each(days, "min").to_numpy(), "how lately")
+    first = _measure("days since first", log.each(days, "max").to_numpy(), "for how long")
+    active = _measure("days active", log.each(days, "nunique").to_numpy(float), "on how many days")
+    return [last.noting(*when.notes), first.having(role="describe"), active.having(role="describe")]
+
+
+def _spending(events: list[Field]) -> list[Field]:
+    """A till records a quantity and a unit price; what matters is their product."""
+    numbers = [field for field in events if field.is_number]
+    quantity = next((f for f in numbers if f.words[-1] in _QUANTITY), None)
+    price = next((f for f in numbers if f.words[-1] == "price" and "total" not in f.words), None)
+    if quantity is None or price is None:
+        return []
+    spent = quantity.values * price.values
+    if any(np.allclose(field.values, spent, atol=0.01, equal_nan=True) for field in numbers):
+        return []
+    return [Field.of(f"{quantity.name} × {price.name}", "number", spent, unit=price.column.unit)]
+
+
+def _summaries(
+    log: _Log, field: Field, settings: AnalysisSettings, wanted: set[str]
+) -> Iterator[Field]:
+    name, unit = field.name, field.column.unit
+    if name == settings.value:
+        yield _measure(name, log.total(field.values), "how much", unit).noting(*field.notes)
+    elif name in (settings.weight, settings.key, settings.label) or (
+        name in wanted if wanted else log.each(field.values, "nunique").max() <= 1
+    ):
+        first = log.each(field.values, "first")
+        values = first.to_numpy() if isinstance(field.values, np.ndarray) else first.array
+        yield field.holding(field.column.kind, values, field.column.levels)
+        return
+    shares = {
+        each.removeprefix(f"share of {name}: ")
+        for each in wanted
+        if each.startswith(f"share of {name}: ")
+    }
+    measured = f"mean {name}" in wanted or name in (*settings.numbers, settings.value)
+    if shares or (not measured and (field.column.levels or is_code(field) or is_flag(field))):
+        if not field.column.private:
+            yield from _shares(log, field.as_category(), shares)
+    elif field.is_number and (measured or unfit(field) is None) and not is_named_id(field):
+        if name != settings.value and field.words[-1] not in ("price", "rate", "rating", "score"):
+            total = _measure(f"total {name}", log.total(field.values), "how much", unit)
+            yield total.noting(*field.notes)
+        yield _if_reliable(log, f"mean {name}", field.values, unit)
+
+
+def _shares(log: _Log, field: Field, wanted: set[str]) -> Iterator[Field]:
+    levels, codes = field.column.levels, field.values.codes
+    if not wanted and is_named_id(field) and len(levels) > log.size:
+        return  # Receipt numbers are no categories.
+    counts = np.bincount(codes[codes >= 0], minlength=len(levels))
+    main = np.argsort(-counts, kind="stable")[: 1 if len(levels) == 2 else MAIN_CATEGORIES]
+    for level in sorted(wanted) or [levels[at] for at in main]:
+        percent = np.where(codes < 0, np.nan, 100.0 * (field.values == level))
+        yield _if_reliable(log, f"share of {field.name}: {level}", percent, "%")
+
+
+def _if_reliable(log: _Log, name: str, values: Floats, unit: str) -> Field:
+    reliability = log.reliability(values)
+    field = _measure(name, log.mean(values), f"its halves agree ({reliability:.2f})", unit)
+    if reliability >= RELIABLE:
+        return field
+    return field.having(role="describe", reason=f"halves of the log disagree ({reliability:.2f})")

@@ -1,0 +1,146 @@
+"""Numbers as people write them: 1.234,5 and $1,200 and (3.5) and 58.1%."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.columns.cells import Cells, matching, tidy
+from analyses.columns.field import LARGEST_EXACT
+from analyses.values import Floats
+
+Mark = Literal["point", "comma"]
+
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_GRAMMAR: dict[Mark, str] = {
+    "point": rf"^(?:[1-9]\d{{0,2}}(?:,\d\d)*(?:[, ']\d{{3}})+|\d*)(?:\.\d*)?{_EXPONENT}$",
+    "comma": rf"^(?:[1-9]\d{{0,2}}(?:[. ']\d{{3}})+|\d*)(?:,\d*)?{_EXPONENT}$",
+}
+_CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?"
+_PARTS = (
+    rf"^[<>≤≥~≈]?=? ?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<sign>[-+(]?)"
+    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})\+? ?"
+    r"(?P<unit>[\p{L}\p{Sc}%‰°][\p{L}\p{Sc}/°.]{0,9}[23]?)?(?P<after>[-)]?)$"
+)
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
+_CODE = r"^(?:0\d+|\+\d{8,}|\d{16,})$"
+_PLAIN_GAPS = pa.array(["", "NA", "N/A", "NULL", "null", "?"])
+
+NINES = (99.0, 999.0, 9_999.0, 99_999.0, 999_999.0)
+FAR_BEYOND = 5
+"""A run of nines is a code for "missing" when it is this many times the largest true value."""
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+    """NaN where a cell is not a number."""
+    unit: str
+
+
+def are_codes(cells: Cells) -> bool:
+    """Whether some cells are digits that a number would not give back, such as 00123."""
+    return bool(matching(cells, _CODE).any())
+
+
+def plain_numbers(cells: Cells, mark: Mark) -> Floats | None:
+    """The fast way, for cells that hold bare numbers and nothing else."""
+    if mark == "comma":
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    try:
+        numbers = pc.cast(cells, pa.float64())
+    except pa.ArrowInvalid:
+        try:
+            numbers = pc.cast(pc.if_else(pc.is_in(cells, _PLAIN_GAPS), None, cells), pa.float64())
+        except pa.ArrowInvalid:
+            return None
+    values: Floats = numbers.to_numpy(zero_copy_only=False)
+    if numbers.null_count == len(numbers) and pc.any(pc.equal(cells, "NA")).as_py():
+        return None  # It may be a stretch of North America.
+    fractions = (np.floor(values) < values).any()
+    return None if not fractions and are_codes(cells) else values
+
+
+def written_numbers(cells: Cells, mark: Mark, insist: bool = False) -> Numbers:
+    """Reads tidy cells. Unless we `insist` on `mark`, it settles only what they leave open."""
+    parts = _split(cells)
+    digits = parts["digits"]
+    fits = {each: matching(digits, grammar) for each, grammar in _GRAMMAR.items()}
+    if not insist:
+        mark = _favoured(digits) or mark
+    commas = fits["comma"] if mark == "comma" else ~fits["point"]
+    bare = pc.if_else(
+        commas,
+        pc.replace_substring(pc.replace_substring_regex(digits, "[. ']", ""), ",", "."),
+        pc.replace_substring_regex(digits, "[, ']", ""),
+    )
+    readable = (fits["point"] | fits["comma"]) & matching(digits, r"\d")
+    values = pc.cast(pc.if_else(readable, bare, None), pa.float64()).to_numpy(zero_copy_only=False)
+    signs = pc.binary_join_element_wise(parts["before"], parts["sign"], parts["after"], "")
+    values = np.where(matching(signs, r"-|\(\)"), -values, values)
+    return _in_one_unit(values, parts["currency"].to_pandas(), parts["unit"].to_pandas())
+
+
+def decimal_mark(columns: Iterable[Cells]) -> Mark | None:
+    """The mark that most of a table's numbers can only be read with, if any."""
+    chunks = [chunk for column in columns for chunk in pa.chunked_array(column).chunks]
+    cells = pa.chunked_array(chunks, pa.string()).combine_chunks()
+    return _favoured(_split(tidy(cells))["digits"])
+
+
+def doubtful_cell(cells: Cells) -> str | None:
+    """A cell such as 1.234 that stands beside one such as 950, so that the mark matters."""
+    digits = _split(tidy(cells))["digits"]
+    either = matching(digits, r"^[1-9]\d{0,2}[.,]\d{3}$")
+    if either.any() and matching(digits, r"^[1-9]\d{0,2}$").any() and not _favoured(digits):
+        return str(digits[int(either.argmax())].as_py())
+    return None
+
+
+def missing_codes(observed: Floats) -> tuple[float, ...]:
+    """Repeated values such as -999 or 9999 that lie far outside all the others."""
+    ends = {float(observed.min()), float(observed.max())} if len(observed) else set()
+    codes = [end for end in ends if abs(end) in NINES and (observed == end).sum() > 1]
+    rest = observed[~np.isin(observed, codes)] if codes else observed[:0]
+    if not len(rest) or rest.min() == rest.max():
+        return ()
+    reach = FAR_BEYOND * float(np.abs(rest).max())
+    return tuple(sorted(code for code in codes if abs(code) > reach or code < 0 <= rest.min()))
+
+
+def is_exact(cells: Cells) -> bool:
+    """Whether typed integers fit a float without losing digits."""
+    ends = pc.min_max(cells).as_py()
+    return ends["max"] is None or max(-ends["min"], ends["max"]) < LARGEST_EXACT
+
+
+def _split(cells: Cells) -> dict[str, Cells]:
+    cells = pc.utf8_normalize(cells, "NFKC")
+    cells = pc.replace_substring(pc.replace_substring_regex(cells, "[−–]", "-"), "’", "'")
+    parts = pc.extract_regex(cells, _PARTS)
+    return {part.name: pc.struct_field(parts, part.name).fill_null("") for part in parts.type}
+
+
+def _favoured(digits: Cells) -> Mark | None:
+    points, commas = (matching(digits, grammar).sum() for grammar in _GRAMMAR.values())
+    return None if points == commas else "point" if points > commas else "comma"
+
+
+def _in_one_unit(values: Floats, currencies: pd.Series, units: pd.Series) -> Numbers:
+    """Cells in another unit than the column's cannot be compared with it, so are not read."""
+    multiples = units.map(_MULTIPLES)
+    if multiples.nunique() > 1 or (multiples.notna() & (currencies != "")).any():
+        values, units = values * multiples.fillna(1).to_numpy(), units.mask(multiples.notna(), "")
+    units = (currencies + units).where(~np.isnan(values), "")
+    counts = units[units != ""].value_counts().sort_index()
+    unit = str(counts.idxmax()) if len(counts) else ""
+    if unit.isalpha() and counts.max() < (units == "")[~np.isnan(values)].sum():
+        unit = ""  # A letter after a few numbers is a slip of the finger, as in 12o.
+    alike = units.str.lower().str.rstrip("s").isin(["", unit.lower().rstrip("s")])
+    return Numbers(np.where(alike, values, np.nan), unit)

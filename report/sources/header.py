@@ -1,0 +1,154 @@
+"""Where a table starts among rows of text: below any titles, with or without a header."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from analyses.columns.cells import NO_NUMBER
+from analyses.errors import InputError
+
+Row = list[str]
+
+ROWS_SEEN, COLUMNS_SEEN = 200, 60
+FIGURE = re.compile(
+    r"[-+−(]?(?:[A-Z]{0,2}[$€£¥₹])? ?[-+]?[.,]?\d[\d\s.,'/:-]*(?:[eET][-+]?[\d:.]+Z?)? ?[%$€£]?\)?"
+)
+"""A number or a date, loosely."""
+SURELY_DATA = 3
+"""After this many full rows of figures, no header is still to come."""
+YEARS = range(1700, 2200)
+_NO_NUMBER = frozenset(NO_NUMBER) - {"x", "na", "nd"} | {"NA"}
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: Row
+    """Empty if the table has no header."""
+    top: int
+    """The table's first row, header included."""
+    body: int
+    """Its first row of data."""
+
+
+def is_word(cell: str) -> bool:
+    """Neither a figure nor a way of saying that there is none."""
+    return cell not in _NO_NUMBER and cell.lower() not in _NO_NUMBER and not FIGURE.fullmatch(cell)
+
+
+def figure_columns(rows: list[Row]) -> list[int]:
+    """The columns that hold more figures than words."""
+    counts: dict[int, int] = {}
+    for row in rows:
+        for at, cell in enumerate(row):
+            counts[at] = counts.get(at, 0) + (bool(FIGURE.fullmatch(cell)) or -is_word(cell))
+    return [at for at, count in counts.items() if count > 0]
+
+
+def is_heading(row: Row, figures: list[int]) -> bool:
+    """Whether most columns of figures have a word in this row."""
+    return 2 * sum(is_word(row[at]) for at in figures if at < len(row)) > len(figures)
+
+
+def find_header(rows: list[Row], line: int | None) -> Header:
+    if line is not None:
+        if line > len(rows):
+            raise InputError(f"`header` is {line}, but the table has only {len(rows)} lines.")
+        return Header(rows[line - 1] if line else [], max(line - 1, 0), line)
+    seen = [[cell.strip() for cell in row[:COLUMNS_SEEN]] for row in rows[:ROWS_SEEN]]
+    filled = [sum(map(bool, row)) for row in seen]
+    if not any(filled):
+        raise InputError("The source is empty.")
+    usual = sorted(filter(None, filled))[sum(map(bool, filled)) * 2 // 3]
+    full = [at for at, count in enumerate(filled) if 2 * count > usual and not _is_remark(seen[at])]
+    full = full or [filled.index(usual)]
+    figures = figure_columns([seen[at] for at in full[len(full) // 3 + 1 :]])
+
+    headings: list[int] = []
+    data = 0
+    for at in full:
+        if is_heading(seen[at], figures) or (not data and _is_series(seen, at, figures)):
+            headings = [*headings, at] if at - 1 in headings else [at]
+        elif (data := data + (filled[at] >= usual)) >= SURELY_DATA:
+            break
+    if headings:
+        return _from_headings(rows, seen, headings, figures)
+    first = next((at for at in full if filled[at] >= usual - (not seen[at][0])), full[0])
+    if _names_columns(seen[first], seen[first + 1 :], figures):
+        return Header(rows[first], first, first + 1)
+    return Header([], full[0], full[0])
+
+
+def _is_remark(row: Row) -> bool:
+    return row[0].startswith(("# ", "```", "//")) or row[0].endswith(":")
+
+
+def _from_headings(
+    rows: list[Row], seen: list[Row], headings: list[int], figures: list[int]
+) -> Header:
+    """Of several heading rows, the most varied has the names; the rest are groups or units."""
+    named = max(headings, key=lambda at: len(set(seen[at]) - {""}))
+    cells, body = rows[named], headings[-1] + 1
+    while body < len(seen) - 1 and _is_units(seen[body], figures):
+        body += 1
+    stated = [cell for cell in cells if cell]
+    if (
+        named
+        and (len(set(stated)) < len(stated) or not cells[0])
+        and sum(map(bool, rows[named - 1])) > 1
+    ):
+        cells = _under_groups(rows[named - 1], cells)
+    return Header(cells, headings[0], body)
+
+
+def _is_units(row: Row, figures: list[int]) -> bool:
+    """A row below the names with no figure and no label, or a Markdown rule."""
+    if all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
+        return any(row)
+    worded = any(is_word(row[at]) for at in figures if at < len(row))
+    return worded and not row[0] and not any(map(FIGURE.fullmatch, row))
+
+
+def _under_groups(groups: Row, names: Row) -> Row:
+    """Tells repeated names apart by the merged cell above them."""
+    joined, group = [], ""
+    for above, name in zip(groups + [""] * len(names), names, strict=False):
+        group = above.strip() or group
+        joined.append(f"{group} {name}" if name and names.count(name) > 1 else name or above)
+    return joined
+
+
+def _is_series(rows: list[Row], at: int, figures: list[int]) -> bool:
+    """Whether this row alone holds years, dates or evenly spaced numbers, in order."""
+
+    def runs(row: Row) -> bool:
+        cells = [
+            row[column] for column in figures if column < len(row) and FIGURE.fullmatch(row[column])
+        ]
+        if len(cells) > 2 and all(
+            re.fullmatch(r"\d{4}-\d\d.*|\d\d?/\d\d?/\d+", cell) for cell in cells
+        ):
+            return True
+        if len(cells) < 2 or not all(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in cells):
+            return False
+        steps = {round(float(b) - float(a), 6) for a, b in pairwise(cells)}
+        if all(cell.isdigit() and int(cell) in YEARS for cell in cells):
+            return min(steps) > 0 or max(steps) < 0
+        return len(steps) == 1 and min(steps) > 0 and (len(cells) > 4 or cells[:2] == ["0", "1"])
+
+    below = rows[at + 1 : at + 30]
+    if not runs(rows[at]) or any(map(runs, below)):
+        return False
+    # Among ratings, 1, 2, 3, 4, 5 is somebody's answers.
+    recurring = sum(any(row[c : c + 1] == rows[at][c : c + 1] for row in below) for c in figures)
+    return 2 * recurring < len(figures) or len(figures) > 10
+
+
+def _names_columns(row: Row, below: list[Row], figures: list[int]) -> bool:
+    if figures:
+        return sum(is_word(row[at]) for at in figures if at < len(row)) > len(figures) // 4
+    recurring = sum(
+        any(other[at : at + 1] == [cell] for other in below if other != row)
+        for at, cell in enumerate(row)
+        if cell
+    )
+    return 2 * recurring <= len(row)

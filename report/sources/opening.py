@@ -1,0 +1,110 @@
+"""Finds the reader for a source, from what it holds rather than what it is called."""
+
+import io
+import re
+import sys
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from analyses.errors import InputError, did_you_mean
+from report.settings import Settings
+from report.sources.address import STANDARD_INPUT, is_url, without_password
+from report.sources.delimited import read_delimited
+from report.sources.files import ZIP, File
+from report.sources.limits import MAX_UNPACKED, check_unpacked
+from report.sources.sheet import Sheet
+from report.sources.source import Source
+from report.sources.typed import from_frame, read_json, read_labelled, read_parquet
+from report.sources.workbooks import read_workbook
+
+_SQLITE = b"SQLite format 3\0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[\[{])')
+_NO_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:%PDF-|<!doctype|<html|<\?xml)", re.IGNORECASE)
+
+
+def open_source(source: str | PathLike[str] | pd.DataFrame, settings: Settings) -> Source:
+    """Opens a file, a database's address, a data frame, or `-` for standard input."""
+    if isinstance(source, pd.DataFrame):
+        return Source("data frame", None, from_frame(source))
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"The source is a {type(source).__name__}. Give a path or a DataFrame.")
+    if is_url(source):
+        return _open_database(str(source), settings)
+    if str(source) == STANDARD_INPUT:
+        return _open_stream("standard input", sys.stdin.buffer, settings)
+    path = Path(source).expanduser()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name the file that holds the table.")
+    if not path.exists():
+        beside = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
+        shown = without_password(str(source).replace(":/", "://").replace(":///", "://"))
+        raise InputError(f"There is no file {shown!r}.{did_you_mean(path.name, beside)}")
+    if not path.is_file():
+        with path.open("rb") as pipe:
+            return _open_stream(path.name, pipe, settings)
+    file = File(path.name, _opener(path.resolve()))
+    if file.start(len(_SQLITE)) == _SQLITE:
+        from report.sources.database import read_sqlite
+
+        return Source(path.name, path, read_sqlite(path, settings.query))
+    return Source(path.name, path, _read(file, settings))
+
+
+def _open_database(address: str, settings: Settings) -> Source:
+    if address.lower().startswith(("http:", "https:", "ftp:", "s3:", "file:")):
+        raise InputError("Nothing is fetched from the web. Download the file, and give its path.")
+    from report.sources.database import read_database
+
+    name, sheet = read_database(address, settings.query)
+    return Source(name, None, sheet)
+
+
+def _open_stream(name: str, stream: IO[bytes], settings: Settings) -> Source:
+    contents = stream.read()
+    return Source(name, None, _read(File(name, lambda: io.BytesIO(contents)), settings))
+
+
+def _opener(path: Path) -> Callable[[], IO[bytes]]:
+    """A large file is read again for the export, and must then still be the same file."""
+
+    def stamp() -> tuple[int, int]:
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    def reopen() -> IO[bytes]:
+        if stamp() != first:
+            raise InputError(f"{path.name} changed while it was being used. Run again.")
+        return path.open("rb")
+
+    first = stamp()
+    check_unpacked(first[0], MAX_UNPACKED)
+    return reopen
+
+
+def _read(file: File, settings: Settings) -> Sheet:
+    start, suffixes = file.start(1024), Path(file.name.lower()).suffixes
+    if not start:
+        raise InputError(f"{file.name} is empty.")
+    if _NO_TABLE.match(start):
+        raise InputError(f"{file.name} is a web page, XML or a PDF. Save its table as CSV.")
+    if start.startswith((ZIP, _OLD_EXCEL)):
+        what, read = "a workbook", read_workbook
+    elif start.startswith(b"PAR1"):
+        what, read = "Parquet", read_parquet
+    elif start.startswith((b"$FL2", b"$FL3", b"<stata_dta>")) or ".dta" in suffixes:
+        what, read = "SPSS or Stata data", read_labelled
+    elif _JSON.match(start) or {".json", ".jsonl", ".ndjson"} & set(suffixes[-2:]):
+        what, read = "JSON", read_json
+    else:
+        return read_delimited(file, settings)
+    try:
+        return read(file, settings)
+    except InputError:
+        raise
+    except (ValueError, OSError) as error:
+        raise InputError(f"{file.name} cannot be read as {what}: {error}. Save it again.") from None

@@ -1,0 +1,59 @@
+"""Excel and OpenDocument workbooks."""
+
+from datetime import datetime, time
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from analyses.errors import InputError, did_you_mean
+from analyses.values import Note
+from report.settings import Settings
+from report.sources.files import File
+from report.sources.header import find_header
+from report.sources.layout import as_columns, lay_out
+from report.sources.limits import check_shape
+from report.sources.sheet import Sheet
+
+
+def read_workbook(file: File, settings: Settings) -> Sheet:
+    try:
+        book = CalamineWorkbook.from_filelike(file.whole())
+        names = [
+            each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
+        ]
+        if settings.sheet is not None:
+            if settings.sheet not in book.sheet_names:
+                hint = (
+                    did_you_mean(settings.sheet, names) or f" It has {', '.join(map(repr, names))}."
+                )
+                raise InputError(f"{file.name} has no sheet {settings.sheet!r}.{hint}")
+            names = [settings.sheet]
+        sheets = {name: _cells(book.get_sheet_by_name(name)) for name in names}
+    except CalamineError as error:
+        raise ValueError(error) from None
+    name = max(sheets, key=lambda name: _substance(sheets[name])) if len(sheets) > 1 else names[0]
+    others = tuple(other for other in names if other != name and sheets[other])
+    notes = [Note("sheet_chosen", "concern", {"sheet": name, "others": others})] if others else []
+
+    rows = [[_as_typed(cell) for cell in row] for row in sheets[name]]
+    header = find_header(rows, settings.header)
+    body = as_columns(rows[header.body :], len(rows[0]) if rows else 0)
+    return lay_out(header, body, lambda: iter([body]), *notes)
+
+
+def _cells(sheet: Any) -> list[list[Any]]:
+    check_shape(sheet.total_height, sheet.total_width)
+    return list(sheet.to_python(skip_empty_area=False)) if sheet.height else []
+
+
+def _substance(rows: list[list[Any]]) -> int:
+    """The data sheet is the one with most in it, where a number counts for more than a word."""
+    return sum(3 if not isinstance(cell, str) else bool(cell) for row in rows for cell in row)
+
+
+def _as_typed(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # All the digits that a spreadsheet keeps.
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
