@@ -1,16 +1,57 @@
 """Which figures an analysis gets, and drawing one by its name."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
+from analyses.result import Analysis
+from report.figures.agreement import draw_agreement
+from report.figures.bic import draw_bic
+from report.figures.canvas import Canvas, Facts
+from report.figures.components import draw_components
+from report.figures.dendrogram import draw_dendrogram
 from report.figures.figure import Figure
+from report.figures.maps import draw_map, draw_maps
+from report.figures.number_of_groups import draw_curves, draw_splits
+from report.figures.pairs import draw_pairs
+from report.figures.places import locate
+from report.figures.profiles import draw_heat_map, draw_lines
+from report.figures.scatter import draw_clearest, draw_scatter
+from report.figures.shares import draw_shares
+from report.figures.silhouettes import draw_silhouettes
 
-if TYPE_CHECKING:
-    from analyses.result import Analysis
+
+class Entry(NamedTuple):
+    draw: Callable[[Canvas, Analysis], Facts]
+    """Draws it, and returns what its caption needs to know."""
+    applies: Callable[[Analysis], object] = bool
 
 
-def planned(analysis: "Analysis") -> list[str]:
-    return []
+def _draw_overview(canvas: Canvas, analysis: Analysis) -> Facts:
+    return (draw_map if locate(analysis) else draw_clearest)(canvas, analysis)
 
 
-def draw(name: str, analysis: "Analysis") -> Figure:
-    raise KeyError(name)
+FIGURES = {
+    "overview": Entry(_draw_overview),
+    "profiles": Entry(draw_heat_map, lambda a: a.description.highlights),
+    "profile_lines": Entry(draw_lines, lambda a: a.description.series),
+    "dendrogram": Entry(draw_dendrogram),
+    "scatter": Entry(draw_scatter),
+    "pairs": Entry(draw_pairs, lambda a: a.answers.pairs.columns),
+    "components": Entry(draw_components),
+    "silhouettes": Entry(draw_silhouettes),
+    "bic": Entry(draw_bic, lambda a: a.mixtures and a.mixtures.top),
+    "k_evidence": Entry(draw_curves, lambda a: a.k_evidence.curves),
+    "splits": Entry(draw_splits, lambda a: len(a.k_evidence.levels) > 1),
+    "agreement": Entry(draw_agreement, lambda a: len(a.scoreboard.compared) > 1),
+    "shares": Entry(draw_shares, lambda a: len(a.answers.scaling.columns) > 1),
+    "maps": Entry(draw_maps, locate),
+}
+
+
+def planned(analysis: Analysis) -> list[str]:
+    return [name for name, entry in FIGURES.items() if entry.applies(analysis)]
+
+
+def draw(name: str, analysis: Analysis) -> Figure:
+    canvas = Canvas()
+    return canvas.finish(name, FIGURES[name].draw(canvas, analysis))

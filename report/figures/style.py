@@ -7,6 +7,8 @@ WIDTH = 493.0
 """The page's text column, 174 mm, in points."""
 
 INK, MUTED, FAINT, RULE, PANEL, PAPER = "#222", "#5f6770", "#a9b0b7", "#e1e4e8", "#f3f4f6", "#fff"
+SLATE = "#46586b"
+"""For what belongs to no group."""
 
 # From the colour-blind safe sets of Okabe and Ito (2008) and Tol (2021), ordered so that
 # neighbours also differ in lightness, which is all that grey print keeps.

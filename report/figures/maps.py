@@ -1,0 +1,124 @@
+"""Maps of the recommended groups, and of k-means beside the mixture."""
+
+import numpy as np
+
+from analyses.result import Analysis
+from analyses.validate.result import Silhouettes
+from analyses.values import Ints
+from report.figures import style
+from report.figures.canvas import Box, Canvas, Facts
+from report.figures.figure import Spot
+from report.figures.lettering import SIZE
+from report.figures.palette import Look, Palette, add_spots, dot_radius, draw_key, thin
+from report.figures.places import Places, coordinates, locate
+from report.figures.point_map import draw_ground
+from report.figures.projection import View
+from report.figures.region_map import LAND, RegionMap
+
+MOST_DOTS = 900
+GAP = 12.0
+
+
+def draw_map(canvas: Canvas, analysis: Analysis) -> Facts:
+    places, palette = _places(analysis), Palette(analysis.description.groups)
+    draw_key(canvas, palette.looks)
+    box = canvas.rest(250, gap=5).inset(0.5)
+    if places.kind == "points":
+        _draw_points(canvas, analysis, places, palette, [box], [analysis.clusters])
+    else:
+        region_map = RegionMap(places.kind, set(places.rows), box)
+        ids = _by_code(places, analysis.rows.cluster)
+        region_map.draw(canvas, palette, ids, with_codes=places.kind == "states")
+        _add_region_spots(canvas, analysis, places, region_map, 0)
+    return {
+        "view": "map",
+        "kind": places.kind,
+        "columns": places.columns,
+        "shown": len(canvas.spots),
+        "share": None,
+    }
+
+
+def draw_maps(canvas: Canvas, analysis: Analysis) -> Facts:
+    places, compared = _places(analysis), _compared(analysis)
+    groupings = [each.clusters for each in compared]
+    palette = Palette(analysis.description.groups, groupings)
+    boxes = canvas.strip(215, gap=SIZE * 2).inset(0.5).columns(len(compared), GAP)
+    for each, box in zip(compared, boxes, strict=True):
+        title = f"{each.title}, {each.k} groups"
+        canvas.text(box.left, SIZE * 0.75, title, bold=True)
+    looks = [palette[id] for id in np.unique(groupings)]
+    differing = np.flatnonzero(groupings[0] != groupings[-1])
+    if places.kind == "points":
+        _draw_points(canvas, analysis, places, palette, boxes, groupings)
+    else:
+        region_map = RegionMap(places.kind, set(places.rows), boxes[0])
+        by_code = [_by_code(places, _over_table(analysis, ids)) for ids in groupings]
+        outlined = frozenset(code for code, id in by_code[0].items() if id != by_code[-1][code])
+        for box, ids in zip(boxes, by_code, strict=True):
+            shift = box.left - boxes[0].left
+            region_map.draw(canvas, palette, ids, shift=shift, outlined=outlined)
+            _add_region_spots(canvas, analysis, places, region_map, shift)
+        looks += [Look(style.INK, "outline", "The methods differ")] * bool(outlined)
+        looks += [Look(LAND, "square", "Not in the fit")] * (len(by_code[0]) < places.matched)
+    draw_key(canvas, looks)
+    return {
+        "kind": places.kind,
+        "methods": tuple(each.title for each in compared),
+        "differing": tuple(sorted(analysis.sample.names[row] for row in differing)),
+    }
+
+
+def _places(analysis: Analysis) -> Places:
+    places = locate(analysis)
+    assert places is not None
+    return places
+
+
+def _compared(analysis: Analysis) -> list[Silhouettes]:
+    """k-means and the mixture. The recommendation stands in for one that could not be fitted."""
+    homogeneity = analysis.homogeneity
+    wanted = [each for method in ("kmeans", "mixture") if (each := homogeneity.of(method))]
+    return wanted if len(wanted) == 2 else list(homogeneity.silhouettes[:2])
+
+
+def _over_table(analysis: Analysis, ids: Ints) -> Ints:
+    """0 for the rows that are not in the sample."""
+    every = np.zeros(analysis.data.rows, dtype=int)
+    every[analysis.sample.rows] = ids
+    return every
+
+
+def _by_code(places: Places, ids: Ints) -> dict[str, int]:
+    return {code: int(ids[row]) for code, row in sorted(places.rows.items()) if ids[row]}
+
+
+def _add_region_spots(
+    canvas: Canvas, analysis: Analysis, places: Places, region_map: RegionMap, shift: float
+) -> None:
+    names = analysis.row_names or ()
+    for code, id in _by_code(places, analysis.rows.cluster).items():
+        x, y = (region_map.centres[code] + (shift, 0)).round(1).tolist()
+        canvas.spots.append(Spot(x, y, names[places.rows[code]], id))
+
+
+def _draw_points(
+    canvas: Canvas,
+    analysis: Analysis,
+    places: Places,
+    palette: Palette,
+    boxes: list[Box],
+    groupings: list[Ints],
+) -> None:
+    where = coordinates(analysis, places.columns)
+    known = np.isfinite(where[:, 0])
+    shown = thin(analysis.clusters, MOST_DOTS * 2 // (len(boxes) + 1), where)
+    for box, ids in zip(boxes, groupings, strict=True):
+        view = View.of(where[shown], box, margin=12, shrink=True)
+        draw_ground(canvas, view)
+        points = view.at(where[shown])
+        radius = dot_radius(len(shown), np.ptp(points, axis=0).prod() / 2)
+        palette.scatter(canvas, points, ids[shown], radius)
+        palette.number(canvas, view.at(where[known]), ids[known], view.box)
+        names = (analysis.sample.names[row] for row in shown)
+        add_spots(canvas, points, names, analysis.clusters[shown])

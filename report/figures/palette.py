@@ -1,0 +1,106 @@
+"""Drawing rows in their groups' colours and markers, and the key that explains them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from analyses.describe.result import Group
+from analyses.values import Floats, Ints
+from report.figures import style
+from report.figures.canvas import Box, Canvas, Points
+from report.figures.figure import Spot
+from report.figures.labels import Labeller
+from report.figures.lettering import shorten, width
+
+KEY_LINE, KEY_INDENT, KEY_GAP, KEY_LINES = 11.5, 11.0, 12.0, 4
+FEWEST_SHOWN = 12
+"""Thinning leaves a group at least this many rows, so that a small one does not vanish."""
+
+
+class Look(NamedTuple):
+    colour: str
+    marker: str = "circle"
+    name: str = ""
+    group: int | None = None
+
+
+class Palette:
+    """Another method's cluster that matches no group has an id of its own, and a spare look."""
+
+    def __init__(self, groups: Sequence[Group], others: Iterable[Ints] = ()) -> None:
+        self._looks = {g.id: _look(g.colour, f"{g.id} {g.name}", g.id) for g in groups}
+        extra = sorted({int(id) for ids in others for id in np.unique(ids)} - {0, *self._looks})
+        used = {group.colour for group in groups}
+        spare = (index for index in range(len(used) + len(extra)) if index not in used)
+        for id, index in zip(extra, spare, strict=False):
+            self._looks[id] = _look(index, f"{id} (no matching group)", None)
+
+    def __getitem__(self, id: int) -> Look:
+        return self._looks.get(id, Look(style.FAINT))
+
+    @property
+    def looks(self) -> list[Look]:
+        return list(self._looks.values())
+
+    def scatter(self, canvas: Canvas, points: Floats, ids: Ints, radius: float) -> None:
+        """Larger groups go underneath."""
+        present, sizes = np.unique(ids, return_counts=True)
+        for id in present[np.argsort(-sizes, kind="stable")]:
+            mark(canvas, points[ids == id], self[id], radius)
+
+    def number(self, canvas: Canvas, points: Floats, ids: Ints, box: Box) -> None:
+        """Put each group's number at its middle, on a disc of its colour."""
+        labeller, known = Labeller(canvas, box, points[:0]), np.isfinite(points).all(axis=1)
+        for id in np.unique(ids[known]):
+            centre = labeller.reserve(np.median(points[known & (ids == id)], axis=0))
+            look = self[id]
+            canvas.marks(centre, style.PAPER, 7)
+            canvas.marks(centre, look.colour, 6, group=look.group)
+            x, y = centre
+            canvas.text(x, y, str(id), "center", colour=style.ink_on(look.colour), bold=True)
+
+
+def mark(canvas: Canvas, points: Points, look: Look, radius: float = 3) -> None:
+    if look.marker == "dashes":
+        canvas.lines([[(x - 4, y), (x + 4, y)] for x, y in points], look.colour, 0.8, dashed=True)
+    elif look.marker == "outline":
+        squares = [Box.around(np.array(point), radius).corners for point in points]
+        canvas.shapes(squares, style.PAPER, edge=look.colour, width=0.9)
+    else:
+        canvas.marks(points, look.colour, radius, look.marker, look.group)
+
+
+def draw_key(canvas: Canvas, looks: Sequence[Look]) -> None:
+    """Below all that is drawn: on one line if it fits, else in columns."""
+    room = [KEY_INDENT + width(look.name) + KEY_GAP for look in looks]
+    if sum(room) > style.WIDTH:
+        columns = max(2, int(style.WIDTH // max(room)), -(-len(looks) // KEY_LINES))
+        room = [style.WIDTH / columns] * columns
+    lefts, top = np.cumsum([0, *room]), canvas.strip(0, 6 if canvas.bottom else 0).top
+    for index, look in enumerate(looks):
+        line, column = divmod(index, len(room))
+        x, y = lefts[column], top + (line + 0.5) * KEY_LINE
+        mark(canvas, [(x + 4.5, y)], look)
+        canvas.text(x + KEY_INDENT, y, shorten(look.name, room[column] - KEY_INDENT - 3))
+
+
+def thin(ids: Ints, most: int, among: Floats | None = None) -> Ints:
+    """About `most` of the sample's rows, with no gap in `among`. Any prefix of it is fair."""
+    rows = np.arange(len(ids)) if among is None else np.flatnonzero(np.isfinite(among).all(axis=1))
+    firsts = (rows[ids[rows] == id][:FEWEST_SHOWN] for id in np.unique(ids))
+    return np.unique(np.concatenate([rows[:most], *firsts]))
+
+
+def dot_radius(count: int, area: float) -> float:
+    """Smaller as a panel fills, so that dots cover about a twentieth of it."""
+    return float(np.clip(np.sqrt(area / 20 / np.pi / max(count, 1)), 1.1, 2.7))
+
+
+def add_spots(canvas: Canvas, points: Floats, names: Iterable[str], ids: Ints) -> None:
+    places = zip(points.round(1).tolist(), names, ids.tolist(), strict=True)
+    canvas.spots += [Spot(x, y, name, id) for (x, y), name, id in places]
+
+
+def _look(index: int, name: str, group: int | None) -> Look:
+    return Look(style.colour(index), style.marker(index), name, group)

@@ -1,0 +1,40 @@
+"""The ground under rows that have a latitude and a longitude."""
+
+import math
+
+from report.figures import atlas, style
+from report.figures.canvas import Canvas
+from report.figures.lettering import SMALL
+from report.figures.projection import View
+from report.figures.region_map import LAND
+from report.formats import number
+
+NARROWEST_COAST_KM = 150
+"""The outlines are too coarse to show under a smaller area, such as a city."""
+WIDEST_STATES_KM = 7000
+BAR_SHARE = 0.25
+
+
+def draw_ground(canvas: Canvas, view: View) -> None:
+    span = view.box.width * view.km_per_point
+    if span < NARROWEST_COAST_KM:
+        canvas.shapes([view.box.corners], style.PANEL)
+    else:
+        regions = dict(atlas.regions("countries"))
+        if span < WIDEST_STATES_KM and view.outlines(regions.pop("US")):
+            regions |= {f"US-{code}": state for code, state in atlas.regions("states").items()}
+        outlines = [outline for region in regions.values() for outline in view.outlines(region)]
+        canvas.shapes(outlines, LAND, edge=style.PAPER)
+    if view.pole is not None:
+        canvas.shapes([view.box.corners], style.PAPER, opacity=0, edge=style.RULE)
+        _draw_scale_bar(canvas, view)
+
+
+def _draw_scale_bar(canvas: Canvas, view: View) -> None:
+    most = view.box.width * BAR_SHARE * view.km_per_point
+    power = 10.0 ** math.floor(math.log10(most))
+    length = max(step * power for step in (1, 2, 5) if step * power <= most)
+    left, y = view.box.left + 0.5, view.box.bottom + 7
+    right = left + length / view.km_per_point
+    canvas.lines([[(left, y - 2), (left, y + 1), (right, y + 1), (right, y - 2)]], style.MUTED)
+    canvas.text(right + 4, y, f"{number(length)} km", size=SMALL, colour=style.MUTED)

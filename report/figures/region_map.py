@@ -1,0 +1,104 @@
+"""States or countries, filled with their groups' colours."""
+
+import numpy as np
+
+from analyses.values import Floats
+from report.figures import atlas, style
+from report.figures.atlas import Level, Region
+from report.figures.canvas import Box, Canvas
+from report.figures.palette import Palette, mark
+from report.figures.projection import View
+
+LAND = "#e9ebee"
+# The box of each inset, as shares of the main map's: left, top, right, bottom.
+INSETS = {
+    "AK": (0.0, 0.7, 0.235, 1.0),
+    "HI": (0.235, 0.84, 0.36, 1.0),
+    "PR": (0.88, 0.93, 0.95, 1.0),
+}
+US_SHAPE = 1.56
+"""Width over height."""
+SPECK, ROOM_FOR_MARKER, ROOM_FOR_CODE = 6.0, 55.0, 330.0
+"""Areas, in square points. A region below the first is drawn as a marker."""
+
+
+class RegionMap:
+    """Lays the outlines out once, to be coloured by any number of groupings."""
+
+    def __init__(self, level: Level, codes: set[str], box: Box) -> None:
+        every = atlas.regions(level)
+        if level == "states":
+            self.box, views = _views_of_states(every, codes, box)
+        else:
+            view = View.of(_extent([every[code] for code in sorted(codes)]), box, 4, shrink=True)
+            self.box, views = view.box, dict.fromkeys(every, view)
+        self._outlines = {code: view.outlines(every[code]) for code, view in views.items()}
+        self.centres = {code: views[code].at(every[code].centre)[0] for code in sorted(codes)}
+        self._areas = {code: max(map(_area, self._outlines[code]), default=0) for code in codes}
+
+    def draw(
+        self,
+        canvas: Canvas,
+        palette: Palette,
+        ids: dict[str, int],
+        *,
+        shift: float = 0,
+        outlined: frozenset[str] = frozenset(),
+        with_codes: bool = False,
+    ) -> None:
+        """`ids` leaves out the regions that have no group."""
+
+        def outlines(codes: list[str]) -> list[Floats]:
+            return [ring + np.array([shift, 0]) for code in codes for ring in self._outlines[code]]
+
+        def centres(codes: list[str], down: float = 0) -> list[Floats]:
+            return [self.centres[code] + (shift, down) for code in codes]
+
+        members = {id: [c for c in ids if ids[c] == id] for id in sorted(set(ids.values()))}
+        blank = [code for code in self._outlines if code not in ids]
+        canvas.shapes(outlines(blank), LAND, edge=style.PAPER, width=0.4)
+        for id, codes in members.items():
+            look = palette[id]
+            canvas.shapes(
+                outlines(codes), look.colour, edge=style.PAPER, width=0.4, group=look.group
+            )
+        rings = outlines(sorted(outlined))
+        canvas.lines([np.vstack([ring, ring[:1]]) for ring in rings], style.INK, 0.9)
+
+        specks = [code for code in ids if self._areas[code] < SPECK]
+        canvas.marks(centres([code for code in specks if code in outlined]), style.INK, 2.9)
+        canvas.marks(centres(specks), style.PAPER, 2.1)
+        for id, codes in members.items():
+            look, ink = palette[id], style.ink_on(palette[id].colour)
+            coded = [c for c in codes if with_codes and self._areas[c] >= ROOM_FOR_CODE]
+            plain = [c for c in codes if self._areas[c] >= ROOM_FOR_MARKER and c not in coded]
+            mark(canvas, centres([code for code in codes if code in specks]), look, 1.6)
+            mark(canvas, centres(plain) + centres(coded, 4), look._replace(colour=ink), 1.5)
+            for code, (x, y) in zip(coded, centres(coded, -2.5), strict=True):
+                canvas.text(x, y, code, "center", size=6.5, colour=ink)
+
+
+def _views_of_states(
+    every: dict[str, Region], codes: set[str], room: Box
+) -> tuple[Box, dict[str, View]]:
+    width, x = min(room.width, room.height * US_SHAPE), room.middle[0]
+    box = Box(x - width / 2, room.top, x + width / 2, room.top + width / US_SHAPE)
+    joined = [region for code, region in every.items() if code not in INSETS]
+    main = View.of(np.vstack([r[:, :2] for each in joined for r in each.rings]), box, margin=1)
+    views = {region.code: main for region in joined}
+    for code, shares in INSETS.items():
+        if code != "PR" or code in codes:
+            corners = np.tile(box[:2], 2) + np.multiply(shares, (box.width, box.height) * 2)
+            views[code] = View.of(np.vstack(every[code].rings)[:, :2], Box(*corners), margin=1)
+    return box, views
+
+
+def _extent(regions: list[Region]) -> Floats:
+    """Each region's mainland, so that an overseas island does not widen the map."""
+    mainlands = [region.rings[0][:, :2] for region in regions if region.rings]
+    return np.vstack([*mainlands, *(region.centre for region in regions)])
+
+
+def _area(outline: Floats) -> float:
+    x, y = outline.T
+    return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2

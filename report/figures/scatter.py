@@ -1,0 +1,148 @@
+"""Rows as points: on two columns, on one, and in the brief's clearest view."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from analyses.result import Analysis
+from analyses.values import Floats, Ints
+from report.figures.canvas import Box, Canvas, Facts
+from report.figures.labels import Labeller
+from report.figures.palette import Palette, add_spots, dot_radius, draw_key, thin
+from report.figures.panel import Panel
+from report.figures.scales import Scale
+
+MOST_DOTS = 700
+MOST_NAMED = 70
+MOST_STEPS = 15
+"""A column with no more values than this is jittered, or its rows would hide each other."""
+JITTER = 0.3
+STRIP_ROW = 42.0
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """What one axis shows of the sample."""
+
+    title: str
+    values: Floats
+    scale: Scale
+    jittered: bool = False
+
+
+@dataclass(frozen=True)
+class Cloud:
+    panel: Panel
+    points: Floats
+    """Where each row of the sample lies on the canvas, drawn or not."""
+    shown: Ints
+
+
+def column(analysis: Analysis, name: str) -> Dimension:
+    values = analysis.sample.values[name].to_numpy(dtype=float)
+    steps = np.unique(values[np.isfinite(values)])
+    if not 1 < len(steps) <= min(MOST_STEPS, len(values) / 4):
+        return Dimension(name, values, Scale.suiting(values))
+    reach = JITTER * np.diff(steps).min()
+    seed = list(analysis.sample.values).index(name)
+    shaken = values + np.random.default_rng(seed).uniform(-reach, reach, len(values))
+    scale = replace(Scale.over(shaken), whole=Scale.over(steps).whole)
+    return Dimension(name, shaken, scale, jittered=True)
+
+
+def draw_cloud(
+    canvas: Canvas, analysis: Analysis, outer: Box, dimensions: list[Dimension]
+) -> Cloud:
+    """With one dimension, each group gets a band of its own."""
+    groups, clusters = analysis.description.groups, analysis.clusters
+    if len(dimensions) == 1:
+        outer = outer._replace(bottom=min(outer.bottom, outer.top + STRIP_ROW * (len(groups) + 1)))
+        dimensions = [*dimensions, _bands(analysis)]
+    x, y = dimensions
+    panel = Panel.framed(canvas, outer, x.scale, y.scale, (x.title, y.title))
+    points = panel.at(x.values, y.values)
+    shown = thin(clusters, MOST_DOTS, points)
+    radius = dot_radius(len(shown), panel.box.width * panel.box.height)
+    Palette(groups).scatter(canvas, points[shown], clusters[shown], radius)
+    add_spots(canvas, points[shown], (analysis.sample.names[row] for row in shown), clusters[shown])
+    return Cloud(panel, points, shown)
+
+
+def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
+    together, names = analysis.answers.together, analysis.sample.names
+    dimensions = [column(analysis, name) for name in together.columns] or summaries(analysis)
+    palette = Palette(analysis.description.groups)
+    draw_key(canvas, palette.looks)
+    cloud = draw_cloud(canvas, analysis, canvas.rest(300, gap=5), dimensions)
+    pair = [row for row in together.positions if np.isfinite(cloud.points[row]).all()]
+    labeller = Labeller(canvas, cloud.panel.box, cloud.points[cloud.shown])
+    for row in pair:
+        labeller.keep_clear(Box.around(cloud.points[row], 6))
+        canvas.ring(cloud.points[row], 5.5)
+    palette.scatter(canvas, cloud.points[pair], analysis.clusters[pair], 3)
+    for row in pair:
+        labeller.insist(cloud.points[row], names[row], clearance=3)
+    labelled = len(pair)
+    if len(cloud.shown) <= MOST_NAMED and _rows_have_names(analysis):
+        others = [row for row in cloud.shown if row not in pair]
+        labelled += labeller.offer(cloud.points[others], [names[row] for row in others])
+    return {
+        "columns": together.columns,
+        "pair": tuple(names[row] for row in pair),
+        "labelled": labelled,
+        "shown": len(cloud.shown),
+        "jittered": any(dimension.jittered for dimension in dimensions),
+    }
+
+
+def draw_clearest(canvas: Canvas, analysis: Analysis) -> Facts:
+    """Two real columns if they tell the groups apart, else a summary of them all."""
+    columns = analysis.answers.together.columns if _columns_suffice(analysis) else ()
+    dimensions = [column(analysis, name) for name in columns] or summaries(analysis)
+    palette = Palette(analysis.description.groups)
+    draw_key(canvas, palette.looks)
+    cloud = draw_cloud(canvas, analysis, canvas.rest(225, gap=5), dimensions)
+    if len(dimensions) > 1:
+        palette.number(canvas, cloud.points, analysis.clusters, cloud.panel.box)
+    return {
+        "view": "components" if not columns else "columns" if len(columns) > 1 else "strip",
+        "columns": columns,
+        "shown": len(cloud.shown),
+        "share": None if columns else analysis.answers.components.shown,
+        "jittered": any(dimension.jittered for dimension in dimensions),
+    }
+
+
+def summaries(analysis: Analysis) -> list[Dimension]:
+    """The principal components, in plain words and without their meaningless ticks."""
+    components, dimensions = analysis.answers.components, []
+    for axis, scores, arrow in zip(components.axes, components.scores.T, "→↑", strict=False):
+        sides = (("more", axis.rises_with), ("less", axis.falls_with))
+        words = "; ".join(f"{word} {', '.join(names[:2])}" for word, names in sides if names)
+        scale = Scale.over(scores).with_ticks([])
+        dimensions.append(Dimension(f"{arrow} {words}", scores, scale))
+    return dimensions
+
+
+def _bands(analysis: Analysis) -> Dimension:
+    ids = [group.id for group in analysis.description.groups]
+    shake = np.random.default_rng(0).uniform(-JITTER, JITTER, len(analysis.clusters))
+    scale = Scale(len(ids) - 0.5, -0.5).with_ticks(enumerate(f"Group {id}" for id in ids))
+    return Dimension("", np.searchsorted(ids, analysis.clusters) + shake, scale)
+
+
+def _columns_suffice(analysis: Analysis) -> bool:
+    plotted, pairs = analysis.answers.together.columns, analysis.answers.pairs
+    if len(plotted) >= len(analysis.description.importance):
+        return True
+    found = (each.separates for each in pairs.columns if each.column in plotted)
+    parted = {frozenset(pair) for separates in found for pair in separates}
+    return len(plotted) > 1 and all(set(pair) in parted for pair in combinations(pairs.ids, 2))
+
+
+def _rows_have_names(analysis: Analysis) -> bool:
+    sample = analysis.sample
+    return any(
+        name != f"Row {row + 1}" for name, row in zip(sample.names, sample.rows, strict=True)
+    )
