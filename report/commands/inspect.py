@@ -1,0 +1,126 @@
+"""`cluster-report inspect`: how a table is read, before anything is clustered."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from analyses.columns.understanding import require_basis
+from analyses.errors import InputError, OutputError
+from analyses.outline import data_of
+from analyses.table import Column, Role, Table
+from report.exports.json_files import plain
+from report.formats import counted, listing, number
+from report.settings import Settings
+from report.sources.opening import open_source
+
+MOST_LISTED = 200
+"""Past this many columns, those that are simply clustered on are only counted."""
+_STYLES = {"cluster": "bold green", "describe": "cyan", "label": "magenta", "ignore": "dim"}
+
+
+def inspect(source: str, settings: Settings, as_json: bool, toml_path: Path | None) -> int:
+    opened = open_source(source, settings)
+    table = opened.as_read(settings)
+    if as_json:
+        print(json.dumps(plain(data_of(table)), indent=1))
+    else:
+        _show(opened.name, table)
+    for remark in _remarks(table):
+        print(remark, file=sys.stderr if as_json else sys.stdout)
+    if toml_path:
+        _write_new(toml_path, as_toml(table, settings))
+        print(f"Wrote {toml_path}. Edit it, and pass it to `run` with --config.", file=sys.stderr)
+    return 0
+
+
+def as_toml(table: Table, settings: Settings) -> str:
+    """Settings that give this very reading, with each column's reason beside it."""
+
+    def listed(setting: str, role: Role) -> str:
+        columns = [c for c in table.having(role) if c.name not in (settings.key, settings.weight)]
+        lines = "".join(f"    {_toml(c.name)},  # {c.kind}: {c.reason}\n" for c in columns)
+        return f"{setting} = [\n{lines}]"
+
+    given = {name: value for name, value in vars(settings).items() if value != vars(Settings())[name]}
+    given |= {"label": table.label.name} if table.label and not table.summed_up else {}
+    coded = [c.name for c in table.columns if c.kind == "category" and c.role == "cluster"]
+    given |= {"categories": coded} if coded and not table.summed_up else {}
+    roles: dict[str, Role] = {"columns": "cluster", "describe": "describe", "ignore": "ignore"}
+    return "\n".join(
+        [
+            "# Move a column from one list to another to change its role.",
+            *(f"{name} = {_toml(value)}" for name, value in given.items() if name not in roles),
+            *(listed(setting, role) for setting, role in roles.items()),
+            "",
+        ]
+    )
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_toml(str(k))} = {_toml(v)}" for k, v in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False, default=lambda path: str(path.resolve()))
+
+
+def _write_new(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} exists, and may hold your edits. Name a new file.") from None
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _remarks(table: Table) -> list[str]:
+    remarks = []
+    notes = list(table.notes)
+    try:
+        require_basis(table)
+    except InputError as error:
+        remarks.append(str(error))
+        notes = [note for note in notes if note.kind != "looks_like_log"]
+    if notes:
+        from report.notes import word
+
+        remarks += map(word, notes)
+    return remarks
+
+
+def _show(name: str, table: Table) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Listing
+
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)
+    shown = Listing(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in ("Column", "Role", "Why", "Kind", "Empty", "Values"):
+        shown.add_column(heading, justify="right" if heading == "Empty" else "left", overflow="fold")
+    skipped = table.having("cluster")[10:] if len(table.columns) > MOST_LISTED else ()
+    hidden = {column.name for column in skipped}
+    for column in table.columns:
+        if column.name not in hidden:
+            empty = number(column.missing) if column.missing else ""
+            role = console.render_str(column.role, style=_STYLES[column.role])
+            shown.add_row(column.name, role, column.reason, column.kind, empty, _values(table, column))
+    console.print(
+        f"{name}: {counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}, "
+        f"{number(len(table.having('cluster')))} to cluster on\n",
+        style="bold",
+    )
+    console.print(shown)
+    console.print(f"... and {counted(len(skipped), 'more column')} to cluster on\n" if skipped else "")
+
+
+def _values(table: Table, column: Column) -> str:
+    if column.private or column.role == "ignore" or column.missing == table.rows:
+        return ""
+    values = table.values[column.name]
+    if column.levels:
+        return listing(column.levels, 4)
+    if column.kind == "text":
+        return ", ".join([*values.dropna()[:2], "..."])
+    if column.kind == "date":
+        return f"{values.min():%Y-%m-%d} to {values.max():%Y-%m-%d}"
+    return f"{number(values.min())} to {number(values.max())} {column.unit}".strip()
