@@ -24,7 +24,7 @@ TOLERANCE = 1e-3
 # Sizes in a row that may fail to raise the bound before the search ends.
 PATIENCE = 2
 # The prior on a mean is worth this many rows: little, so that far groups are not drawn in.
-MEAN_PRIOR_ROWS = 0.1
+MEAN_PRIOR_ROWS = 0.25
 
 
 def fit(space: Space, search: Search) -> Fit:
@@ -39,7 +39,8 @@ def fit(space: Space, search: Search) -> Fit:
     if len(points) < 2 * (view.dimensions + 1) or not view.dimensions:
         raise NotApplicable("There are too few different rows to estimate two groups' shapes.")
 
-    models, bounds = [], []
+    models = []
+    bounds: list[float] = []
     for size in sizes:
         if size > len(points) or (bounds and len(bounds) - np.argmax(bounds) > PATIENCE):
             break

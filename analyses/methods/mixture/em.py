@@ -25,6 +25,15 @@ LEAST_LOG_ODDS = -80
 
 
 @dataclass(frozen=True)
+class Effort:
+    """When EM stops."""
+
+    steps: int
+    gain: float
+    """In log-likelihood, for each number in the table."""
+
+
+@dataclass(frozen=True)
 class Components:
     """The components of all the fits in a batch, end to end."""
 
@@ -64,8 +73,9 @@ class Batch:
         cls, columns: int, models: Sequence[int], starts: Sequence[Floats], searched: bool
     ) -> "Batch":
         """Every model from every start, which is the moments of its components."""
-        groups = np.repeat([len(start) for start in starts], len(models))
-        moments = np.concatenate([np.tile(start, (len(models), 1)) for start in starts])
+        groups = np.repeat([len(start) for start in starts], len(models)).astype(int)
+        none = np.empty((0, (columns + 1) * (columns + 2) // 2))
+        moments = np.concatenate([none, *(start for start in starts for _ in models)])
         size, fits = len(moments), len(groups)
         components = Components(
             weights=np.ones(size),
@@ -103,8 +113,8 @@ def join(*batches: Batch) -> Batch:
     )
 
 
-def converge(batch: Batch, features: Features, tolerance: float, steps: int) -> Batch:
-    """Step each fit until it gains less than `tolerance` a row, collapses or runs out of steps.
+def converge(batch: Batch, features: Features, effort: Effort) -> Batch:
+    """Step each fit until it gains too little, collapses or runs out of steps.
 
     The fits come back in another order. They may have been fitted to other rows before.
     """
@@ -112,11 +122,12 @@ def converge(batch: Batch, features: Features, tolerance: float, steps: int) -> 
     batch = batch.where(~batch.scores.collapsed)
     batch = batch.take(np.argsort(batch.layout.groups, kind="stable"))
     before = np.full(len(batch), -np.inf)
-    for _ in range(steps):
+    least_gain = effort.gain * len(features) * features.columns
+    for _ in range(effort.steps):
         if not len(batch):
             break
         batch = step(batch, features)
-        done = batch.scores.collapsed | (batch.scores.loglik - before < tolerance * len(features))
+        done = batch.scores.collapsed | (batch.scores.loglik - before < least_gain)
         if done.any():
             finished.append(batch.where(done))
             batch = batch.where(~done)
@@ -137,7 +148,7 @@ def step(batch: Batch, features: Features) -> Batch:
         flat = (variances <= COLLAPSED * whole).any(axis=1)
         collapsed |= np.logical_or.reduceat(flat, layout.first)
         # Harmless variances carry a collapsed fit to the end of the step.
-        variances = np.where(collapsed[layout.owner, None], features.variances.max(), variances)
+        variances[collapsed[layout.owner]] = features.variances.max()
 
     coefficients = features.coefficients(weights, means, axes, variances)
     sizes = np.split(np.arange(len(batch)), np.flatnonzero(np.diff(layout.groups)) + 1)

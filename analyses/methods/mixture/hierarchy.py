@@ -19,7 +19,7 @@ def agglomerate(points: Floats, sizes: Collection[int]) -> dict[int, Ints]:
     costs = groups.first_costs()
     cheapest = costs.min(axis=1)
     labels, alive = np.arange(rows), np.ones(rows, dtype=bool)
-    cuts = {}
+    cuts: dict[int, Ints] = {}
     for left in range(rows, min(sizes) - 1, -1):
         if left in sizes:
             cuts[left] = np.unique(labels, return_inverse=True)[1]
@@ -64,13 +64,15 @@ class _Groups:
         """(n, n) for merging single rows."""
         traces = squareform(pdist(self.means, "sqeuclidean")) / 2
         if self.columns == 1:
-            traces *= 2  # Two rows already have a determinant, equal to the trace's share.
+            traces *= 2  # Two rows already have a determinant, which equals the trace.
         costs = 2 * np.log((traces + self.padding) / 2) - 2 * np.log(self.padding)
         np.fill_diagonal(costs, np.inf)
         return np.asarray(costs)
 
     def costs(self, group: int, others: Ints) -> Floats:
-        return self._merged_terms(group, others) - self.terms[group] - self.terms[others]
+        return np.asarray(
+            self._merged_terms(group, others) - self.terms[group] - self.terms[others]
+        )
 
     def merge(self, kept: int, gone: int) -> None:
         self.terms[kept] = self._merged_terms(kept, np.array([gone]))[0]

@@ -1,12 +1,13 @@
 """How good each fit is, and whether it can be believed."""
 
+from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
 
-from analyses.methods.mixture.em import Batch
+from analyses.methods.mixture.em import Batch, join
 from analyses.methods.mixture.features import Features
-from analyses.methods.mixture.models import AXES, SHAPE, VOLUME, Layout
+from analyses.methods.mixture.models import AXES, MODELS, SHAPE, VOLUME, Layout
 from analyses.values import Bools, Floats, Ints
 
 # With fewer of the table's numbers to each parameter, a fit only restates the table.
@@ -15,19 +16,20 @@ NUMBERS_PER_PARAMETER = 2
 # maxima), so a fit that took searching for needs this many times the fewest rows.
 SEARCHED_MARGIN = 2
 
+Criterion = Callable[[Batch, Features], Floats]
+
 
 class Flaw(IntEnum):
     """From best to worst."""
 
     NONE = 0
     FEW_ROWS = 1
-    MANY_PARAMETERS = 2
-    COLLAPSED = 3
+    COLLAPSED = 2
 
 
+UNSUPPORTED = "The table has too few rows for so many parameters."
 REASONS = {
     Flaw.FEW_ROWS: "A component has too few rows to estimate its shape.",
-    Flaw.MANY_PARAMETERS: "The table has too few rows for so many parameters.",
     Flaw.COLLAPSED: "A component collapsed onto tied values or a few rows.",
 }
 
@@ -64,7 +66,24 @@ def flaws(batch: Batch, features: Features) -> Ints:
     return np.select([batch.scores.collapsed, few], [Flaw.COLLAPSED, Flaw.FEW_ROWS], Flaw.NONE)
 
 
-def best_of_each(kinds: Ints, flaw: Ints, merit: Floats) -> Ints:
-    """The position of the least flawed fit of each kind, and among those the highest in merit."""
-    order = np.lexsort((-merit, flaw, kinds))
+def sound(batch: Batch, features: Features) -> Batch:
+    return batch.where(flaws(batch, features) == Flaw.NONE)
+
+
+def best_of_cells(features: Features, *batches: Batch) -> Batch:
+    """One fit for each model and size: the least flawed, and among those the likeliest."""
+    batch = join(*batches)
+    cells = batch.layout.groups * len(MODELS) + batch.layout.model
+    return batch.take(_first_of_each(cells, flaws(batch, features), -batch.scores.loglik))
+
+
+def leaders(batch: Batch, features: Features, criterion: Criterion = bic) -> Batch:
+    """The best sound fit of each size, smallest first."""
+    batch = sound(batch, features)
+    return batch.take(_first_of_each(batch.layout.groups, -criterion(batch, features)))
+
+
+def _first_of_each(kinds: Ints, *keys: Ints | Floats) -> Ints:
+    """The position of the first of each kind, in the order of the keys."""
+    order = np.lexsort((*keys[::-1], kinds))
     return order[np.unique(kinds[order], return_index=True)[1]]

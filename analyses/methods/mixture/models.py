@@ -20,6 +20,7 @@ MODELS = (
 # not a true M-step, but it follows mclust's path, which can lead to another maximum.
 VVE_BY_SHAPE = len(MODELS)
 _LETTERS = np.array([list(model) for model in (*MODELS, "VVE")])
+_HAS = {letter: np.isin(_LETTERS.T, letter) for letter in "EVI"}
 VOLUME, SHAPE, AXES = range(3)
 
 # Keeps a collapsing component's arithmetic finite until it is noticed.
@@ -52,7 +53,7 @@ class Layout:
         return np.repeat(np.arange(len(self.groups)), self.groups)
 
     def has(self, part: int, letter: str) -> Bools:
-        return np.asarray(_LETTERS[:, part] == letter)[self.model]
+        return _HAS[letter][part, self.model]
 
     def total(self, values: Floats) -> Floats:
         """Sum the components' values within each fit."""

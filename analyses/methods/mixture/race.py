@@ -4,34 +4,42 @@ Short runs from many starts come before long runs from the best (Biernacki, Cele
 2003), and a prefix of a large table comes before the whole.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from analyses.methods.mixture.em import Batch, converge, join
+from analyses.methods.mixture.em import Batch, Effort, converge, join
 from analyses.methods.mixture.features import Features
 from analyses.methods.mixture.hierarchy import agglomerate
-from analyses.methods.mixture.judging import Flaw, best_of_each, bic, flaws, supported
+from analyses.methods.mixture.judging import best_of_cells, bic, leaders, sound, supported
 from analyses.methods.mixture.models import MODELS, VVE_BY_SHAPE, Layout, models_for
-from analyses.methods.mixture.starts import kmeans_starts, plain_and_sphered, random_starts
+from analyses.methods.mixture.starts import (
+    kmeans_starts,
+    neighbouring_starts,
+    plain_and_sphered,
+    random_start,
+)
 from analyses.methods.mixture.view import View
 from analyses.methods.protocol import NotApplicable
 from analyses.values import Floats, Ints
 
-# Rows for the hierarchical start: as one start of several, and as the only one (mclust's 2,000).
+# Rows for the hierarchical start: as one start of several, and as the only one (as in mclust).
 HIERARCHY_ROWS, ONLY_HIERARCHY_ROWS = 200, 2000
 # Rows on which starts are compared.
 HEAT_ROWS = 1000
-SMALL_ROWS = 200
-# Gains in log-likelihood a row at which EM stops. mclust stops at about 1e-4.
-LOOSE, TIGHT = 5e-4, 1e-5
-SHORT_STEPS, MIDDLE_STEPS, LONG_STEPS = 5, 20, 300
-# The models that try the further starts, and pass what they find to the others.
+# The models that try every start, and pass what they find to the others.
 SCOUTS = ("E", "V", "VVI", "EEE", "VVV")
-RANDOM_STARTS = 2
+# How many of the best fits of all get further work on the whole table.
+FINALISTS = 3
+
+GLANCE = Effort(steps=2, gain=1e-4)
+SHORT = Effort(steps=4, gain=1e-4)
+MEDIUM = Effort(steps=20, gain=4e-5)
+# About where mclust stops on standardised columns.
+FULL = Effort(steps=150, gain=1e-5)
+FINAL = Effort(steps=100, gain=1e-6)
 
 
 @dataclass(frozen=True)
@@ -57,18 +65,19 @@ class Race:
 
     def from_hierarchy(self, sizes: Sequence[int]) -> Batch:
         """mclust's own search: one start, and every fit run to the end."""
-        return self._to_the_end(self._cuts(self._possible(sizes), ONLY_HIERARCHY_ROWS))
+        return self._finish_all(self._cuts(sizes, ONLY_HIERARCHY_ROWS))
 
     def from_all_starts(self, sizes: Sequence[int]) -> Batch:
-        sizes = self._possible(sizes)
-        cuts = self._cuts(sizes, HIERARCHY_ROWS)
-        field = self._heats(sizes, cuts)
-        if len(self.points) <= SMALL_ROWS:
-            return self._to_the_end(cuts, field)
-        field = converge(field, self._heat, LOOSE, MIDDLE_STEPS)
-        if len(self._heat) < len(self.features):
-            field = converge(field, self.features, LOOSE, SHORT_STEPS)
-        return self._polish(field)
+        """On a small table this holds mclust's search, so no cell can be worse than in that."""
+        heat, cuts = self._heat, self._cuts(sizes, HIERARCHY_ROWS)
+        scouted = self._scout(sizes, cuts)
+        field = converge(self._share(scouted, scouted), heat, SHORT)
+        field = self._exchange(field, leaders(field, heat), heat)
+        if len(self.points) <= HIERARCHY_ROWS:
+            return self._finish_all(cuts, field)
+        field = self._exchange(field, leaders(field, heat), heat)
+        field = self._share(field, leaders(field, heat))
+        return self._finish_best(converge(field, self.features, SHORT))
 
     def repeat(self, model: int, size: int, known: Ints | None) -> Batch:
         """One model and size, from fresh starts and from the `known` labels of an earlier fit."""
@@ -76,38 +85,61 @@ class Race:
         if known is not None:
             starts.append(self.features.moments(known, size))
         entrants = Batch.starting(self.view.dimensions, [model], starts, searched=False)
-        best = self._best(converge(entrants, self._heat, LOOSE, SHORT_STEPS), self._heat)
-        return converge(best, self.features, LOOSE / 5, MIDDLE_STEPS)
+        best = best_of_cells(self._heat, converge(entrants, self._heat, SHORT))
+        return converge(best, self.features, MEDIUM)
 
-    def _heats(self, sizes: Sequence[int], cuts: list[Floats]) -> Batch:
-        """The most promising start of each model and size."""
-        heat = self._heat
-        kmeans = [self._kmeans(size) for size in sizes]
-        others = [start for size in sizes for start in self._random(size)]
+    def _scout(self, sizes: Sequence[int], cuts: list[Floats]) -> Batch:
         scouts = [place for name, place in self.models.items() if name in SCOUTS]
-        scouted = join(
-            self._enter(scouts, [*chain(*kmeans), *others]),
-            self._enter(scouts, cuts, searched=False),
-        )
-        scouted = self._best(converge(scouted, heat, LOOSE, SHORT_STEPS), heat)
-        scouted = converge(scouted, heat, LOOSE, MIDDLE_STEPS)
-        starts = [plain for plain, _ in kmeans] + scouted.as_starts()
-        field = converge(self._enter(list(self.models.values()), starts), heat, LOOSE, 2)
-        return self._best(join(scouted, field), heat)
+        starts = [start for size in sizes for start in (*self._kmeans(size), self._random(size))]
+        entrants = join(self._enter(scouts, starts), self._enter(scouts, cuts, searched=False))
+        best = best_of_cells(self._heat, converge(entrants, self._heat, SHORT))
+        return converge(best, self._heat, MEDIUM)
 
-    def _to_the_end(self, cuts: list[Floats], *rivals: Batch) -> Batch:
-        """Every model from the hierarchical start, and any rivals, until they gain no more."""
-        models = [*self.models.values(), *[VVE_BY_SHAPE] * ("VVE" in self.models)]
+    def _share(self, field: Batch, found: Batch) -> Batch:
+        """Every model tries the groupings that some have found."""
+        entrants = self._enter(self.models.values(), found.as_starts())
+        return best_of_cells(self._heat, field, converge(entrants, self._heat, GLANCE))
+
+    def _exchange(self, field: Batch, found: Batch, features: Features) -> Batch:
+        """These fits' models try them with one component fewer, and with one more."""
+        sizes = set(field.layout.groups.tolist())
+        entrants = [self._enter(self.models.values(), [])]
+        for model, moments in zip(found.layout.model, found.as_starts(), strict=True):
+            starts = neighbouring_starts(moments, features)
+            entrants.append(self._enter([model], [each for each in starts if len(each) in sizes]))
+        best = best_of_cells(features, converge(join(*entrants), features, SHORT))
+        return best_of_cells(features, field, converge(best, features, MEDIUM))
+
+    def _finish_all(self, cuts: list[Floats], *rivals: Batch) -> Batch:
+        """Run every model from the hierarchical start, and any rivals, to the end."""
+        models = [*self.models.values(), *([VVE_BY_SHAPE] if "VVE" in self.models else [])]
         entrants = join(self._enter(models, cuts, searched=False), *rivals)
-        fits = converge(entrants, self.features, TIGHT, LONG_STEPS)
-        detour = fits.layout.model == VVE_BY_SHAPE
-        model = np.where(detour, MODELS.index("VVE"), fits.layout.model)
+        fits = converge(entrants, self.features, FULL)
+        by_shape = fits.layout.model == VVE_BY_SHAPE
+        model = np.where(by_shape, MODELS.index("VVE"), fits.layout.model)
         fits = replace(fits, layout=Layout(model, fits.layout.groups))
-        resumed = converge(fits.where(detour), self.features, TIGHT, MIDDLE_STEPS)
-        return self._best(join(fits, resumed), self.features)
+        resumed = converge(fits.where(by_shape), self.features, MEDIUM)
+        return self._refine(best_of_cells(self.features, fits, resumed))
 
-    def _possible(self, sizes: Sequence[int]) -> list[int]:
-        return [min(size, len(self.points), HIERARCHY_ROWS) for size in sizes]
+    def _finish_best(self, field: Batch) -> Batch:
+        """Run on only the best fit of each size."""
+        whole = self.features
+        field = best_of_cells(whole, field, converge(leaders(field, whole), whole, MEDIUM))
+        if len(self._heat) < len(whole):
+            field = self._exchange(field, self._finalists(leaders(field, whole)), whole)
+        return self._refine(field)
+
+    def _refine(self, field: Batch) -> Batch:
+        refined = converge(self._finalists(field), self.features, FINAL)
+        return best_of_cells(self.features, field, refined)
+
+    def _finalists(self, fits: Batch) -> Batch:
+        fits = sound(fits, self.features)
+        return fits.take(np.argsort(-bic(fits, self.features), kind="stable")[:FINALISTS])
+
+    def _enter(self, models: Iterable[int], starts: list[Floats], searched: bool = True) -> Batch:
+        batch = Batch.starting(self.view.dimensions, list(models), starts, searched)
+        return batch.where(supported(batch.layout, self.features))
 
     def _cuts(self, sizes: Sequence[int], rows: int) -> list[Floats]:
         cuts = agglomerate(self.points[:rows], sizes)
@@ -117,10 +149,10 @@ class Race:
         partitions = kmeans_starts(self._tables, size, np.random.default_rng([self.seed, size]))
         return [self.features.moments(labels, size) for labels in partitions]
 
-    def _random(self, size: int) -> list[Floats]:
-        rng = np.random.default_rng([size, self.seed])
-        partitions = random_starts(self._tables[1], size, RANDOM_STARTS, rng)
-        return [self.features.moments(labels, size) for labels in partitions]
+    def _random(self, size: int) -> Floats:
+        _, sphered = self._tables
+        labels = random_start(sphered, size, np.random.default_rng([self.seed, size, 1]))
+        return self.features.moments(labels, size)
 
     @cached_property
     def _heat(self) -> Features:
@@ -129,24 +161,3 @@ class Race:
     @cached_property
     def _tables(self) -> Floats:
         return plain_and_sphered(self.points[:HEAT_ROWS])
-
-    def _enter(
-        self, models: Sequence[int], starts: Sequence[Floats], searched: bool = True
-    ) -> Batch:
-        batch = Batch.starting(self.view.dimensions, models, starts, searched)
-        return batch.where(supported(batch.layout, self.features))
-
-    def _best(self, batch: Batch, features: Features) -> Batch:
-        """One fit for each model and size."""
-        cells = batch.layout.groups * len(MODELS) + batch.layout.model
-        return batch.take(best_of_each(cells, flaws(batch, features), batch.scores.loglik))
-
-    def _polish(self, batch: Batch) -> Batch:
-        """Run the leaders to the end."""
-        merit = bic(batch, self.features)
-        flaw = flaws(batch, self.features)
-        leading = np.zeros(len(batch), dtype=bool)
-        leading[best_of_each(batch.layout.groups, flaw, merit)] = True
-        leading &= flaw == Flaw.NONE
-        polished = converge(batch.where(leading), self.features, 10 * TIGHT, 2 * MIDDLE_STEPS)
-        return self._best(join(polished, batch), self.features)

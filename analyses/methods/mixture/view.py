@@ -35,7 +35,7 @@ class View:
 
     @property
     def dimensions(self) -> int:
-        return self.basis.shape[1]
+        return len(self.blur)
 
     def apply(self, points: Floats) -> Floats:
         return (points - self.centre) @ self.basis
