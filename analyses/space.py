@@ -37,24 +37,35 @@ class Metric:
 
     def _over_shared_columns(self, these: Floats, those: Floats) -> Floats:
         """Use the columns that both rows have, and scale the sum up to all, as R's `dist` does."""
-        total = np.zeros((len(these), len(those)))
-        gaps = np.empty_like(total)
-        for column in range(these.shape[1]):
-            np.abs(np.subtract.outer(these[:, column], those[:, column], out=gaps), out=gaps)
-            if column in self.nominal:
-                np.minimum(gaps, 1, out=gaps)
-            elif self.name in ("euclidean", "sqeuclidean"):
-                np.square(gaps, out=gaps)
-            if self.name == "maximum":
-                np.fmax(total, gaps, out=total)
-            else:
-                total += np.fmax(gaps, 0, out=gaps)  # fmax turns an empty cell's NaN into 0
-        shared = np.isfinite(these).astype(float) @ np.isfinite(those).T.astype(float)
-        shared[shared == 0] = np.nan
         if self.name == "maximum":
-            return np.where(np.isnan(shared), np.nan, total)
+            largest = np.full((len(these), len(those)), np.nan)
+            for column in range(these.shape[1]):
+                gaps = np.abs(np.subtract.outer(these[:, column], those[:, column]))
+                np.fmax(largest, gaps, out=largest)
+            return largest
+        is_code = np.isin(np.arange(these.shape[1]), self.nominal)
+        power = 2 if self.name in ("euclidean", "sqeuclidean") else 1
+        # Codes start at -1. Moved up by 2, none of them is the 0 that stands for an empty cell.
+        first, second = (np.nan_to_num(cells + 2 * is_code) for cells in (these, those))
+        rule = "sqeuclidean" if power == 2 else "cityblock"
+        total = np.asarray(cdist(first[:, ~is_code], second[:, ~is_code], rule))
+        if self.nominal:
+            total += cdist(first[:, is_code], second[:, is_code], "hamming") * len(self.nominal)
+
+        # Take back what each value added by being compared with an empty cell's 0.
+        gappy = np.isnan(these).any(axis=0) | np.isnan(those).any(axis=0)
+        shared: Floats | int = these.shape[1]
+        if gappy.any():
+            empty = [np.isnan(cells[:, gappy]).astype(float) for cells in (these, those)]
+            added = [
+                np.where(is_code, x != 0, np.abs(x) ** power)[:, gappy] for x in (first, second)
+            ]
+            total -= np.hstack([added[0], empty[0]]) @ np.hstack([empty[1], added[1]]).T
+            np.maximum(total, 0, out=total)
+            counts = (1 - empty[0]) @ (1 - empty[1]).T + np.count_nonzero(~gappy)
+            shared = np.where(counts > 0, counts, np.nan)
         total *= (1 if self.name == "gower" else these.shape[1]) / shared
-        return np.sqrt(total) if self.name == "euclidean" else total
+        return np.sqrt(total, out=total) if self.name == "euclidean" else total
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,13 @@
 
 import numpy as np
 
+from analyses.knee import knee
 from analyses.methods.candidates import from_labels, specks_as_noise, variants
 from analyses.methods.protocol import Fit, Method, Search
 from analyses.space import Space
-from analyses.values import Floats
 
 # Besides the knee, radii at which this share of the rows are core rows.
 CORE_SHARES = {"wide": 0.9, "medium": 0.75, "narrow": 0.5}
-
-
-def knee(rising: Floats) -> int:
-    """Where a rising curve lies farthest below the line between its ends (Satopää et al. 2011)."""
-    return int((np.linspace(rising[0], rising[-1], len(rising)) - rising).argmax())
 
 
 def _fit(space: Space, search: Search) -> Fit:

@@ -14,7 +14,7 @@ from analyses.values import BULK, Floats, Ints, Note
 
 @dataclass(frozen=True)
 class Confidence:
-    """From a row's membership of its own group to the membership it keeps across resamples."""
+    """From a row's membership of its own group to how surely it stays there across resamples."""
 
     memberships: tuple[float, ...] = (0.0, 1.0)
     confidences: tuple[float, ...] = (0.0, 1.0)
@@ -95,14 +95,14 @@ class Silhouettes:
     misplaced_share: float
     worst: tuple[DoubtfulRow, ...]
     clusters: Ints = field(metadata=BULK)
-    """Each sample row's group."""
+    """The group of each row that was measured."""
     widths: Floats = field(metadata=BULK)
 
 
 @dataclass(frozen=True)
 class Homogeneity:
     rows: int
-    """The spreads and Dunn's index are of this many rows; the rest is of the whole sample."""
+    """Distances and silhouettes are of this many rows of the sample: all, unless it is large."""
     groups: tuple[GroupSpread, ...]
     silhouette: float
     explained: float
@@ -128,7 +128,10 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A method's grouping: at the recommended K if it takes one, else the one that it favours."""
+    """A method's grouping: at the recommended K if it has one, else the one that it favours.
+
+    The mixture's is its best by BIC, unless another of its fits is the recommendation.
+    """
 
     k: int
     variant: str

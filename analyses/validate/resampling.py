@@ -1,0 +1,122 @@
+"""Whether the groups come back when the rows are drawn again (Hennig 2007)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analyses.methods.mixture.gaussians import Gaussians
+from analyses.methods.protocol import Candidate
+from analyses.methods.registry import refit
+from analyses.partitions import jaccards, match_labels
+from analyses.space import Space
+from analyses.study import Study
+from analyses.validate.result import Band, Confidence, GroupStability, Resampling
+from analyses.validate.selection import fair_rows, links_among
+from analyses.values import Floats, Ints
+from analyses.verdict.references import structureless
+
+# A larger sample is drawn from this many times, which if anything understates its stability.
+MOST_DRAWS = 1200
+# Small tables vary more from one resample to the next, and are quicker to fit.
+SMALL_ROWS, RESAMPLES_IF_SMALL, RESAMPLES = 300, 40, 20
+# One structureless table for every so many resamples; each is resampled twice.
+RESAMPLES_PER_REFERENCE, REFERENCE_RESAMPLES = 5, 2
+# Hennig's bands, by their lowest mean Jaccard. At a half or less a group has dissolved.
+BANDS: dict[Band, float] = {"highly stable": 0.85, "stable": 0.75, "doubtful": 0.6}
+DISSOLVED = 0.5
+# Confidence changes fastest among the few rows near a border, so the knots crowd there.
+KNOT_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
+
+Repeat = tuple[Ints, Candidate | None]
+"""The rows of a resample, and their grouping if the method found one."""
+
+
+def resample(study: Study, resamples: int | None = None) -> Resampling:
+    space, chosen = study.sample.space, study.chosen
+    resamples = resamples or (RESAMPLES_IF_SMALL if len(space) <= SMALL_ROWS else RESAMPLES)
+    rng = np.random.default_rng(study.settings.seed)
+    repeats = [
+        (rows, refit(chosen, space.take(rows), seed, links_among(study, rows)))
+        for rows, seed in _draws(len(space), resamples, rng)
+    ]
+    groups = tuple(
+        _stability(int(group), overlaps)
+        for group, overlaps in zip(study.ids, _overlaps(chosen, repeats), strict=False)
+    )
+    return Resampling(
+        resamples=resamples,
+        rows=min(len(space), MOST_DRAWS),
+        groups=tuple(sorted(groups, key=lambda group: group.id)),
+        jaccard=float(np.mean([group.jaccard for group in groups])),
+        structureless=_structureless_jaccard(study, resamples // RESAMPLES_PER_REFERENCE, rng),
+        confidence=_confidence(study, repeats),
+    )
+
+
+def _draws(size: int, count: int, rng: np.random.Generator) -> Iterator[tuple[Ints, int]]:
+    """Rows drawn with replacement, and a seed. Repeats are dropped, lest they pass for groups."""
+    for _ in range(count):
+        yield np.unique(rng.integers(size, size=min(size, MOST_DRAWS))), int(rng.integers(2**31))
+
+
+def _overlaps(original: Candidate, repeats: list[Repeat]) -> list[list[float]]:
+    """For each group, its best Jaccard in each resample that drew any of its rows."""
+    overlaps: list[list[float]] = [[] for _ in range(original.k)]
+    for rows, again in repeats:
+        labels = original.labels[rows]
+        drawn = np.unique(labels)
+        best = jaccards(labels, again.labels).max(axis=1) if again else np.zeros(len(drawn))
+        for label, overlap in zip(drawn, best, strict=True):
+            overlaps[label].append(float(overlap))
+    return [found or [0.0] for found in overlaps]
+
+
+def _stability(group: int, overlaps: list[float]) -> GroupStability:
+    mean = float(np.mean(overlaps))
+    lowest: Band = "unstable" if mean > DISSOLVED else "dissolved"
+    band = next((band for band, floor in BANDS.items() if mean >= floor), lowest)
+    return GroupStability(group, mean, band, float(np.mean(np.array(overlaps) <= DISSOLVED)))
+
+
+def _structureless_jaccard(study: Study, tables: int, rng: np.random.Generator) -> float:
+    """A table in which the method finds no groups scores 0."""
+    real = study.sample.space
+    distance = "euclidean" if real.metric.name == "gower" else real.metric.name
+    scores = np.zeros(max(tables, 1))
+    for table in range(len(scores)):
+        space = Space.of(structureless(real.points[:MOST_DRAWS], rng), distance)
+        if found := refit(study.chosen, space, table):
+            draws = _draws(len(space), REFERENCE_RESAMPLES, rng)
+            repeats = [(rows, refit(found, space.take(rows), seed)) for rows, seed in draws]
+            scores[table] = np.mean([np.mean(own) for own in _overlaps(found, repeats)])
+    return float(scores.mean())
+
+
+def _confidence(study: Study, repeats: list[Repeat]) -> Confidence:
+    """A rising curve through how often rows of each membership stay with their group."""
+    from scipy.optimize import isotonic_regression
+
+    rows = fair_rows(study, MOST_DRAWS)
+    space, labels = study.sample.space.take(rows), study.chosen.labels[rows]
+    own = study.chosen.assigner.memberships(space)[np.arange(len(rows)), labels]
+    kept = np.mean([_staying(space, labels, again) for _, again in repeats], axis=0)
+    bins = np.searchsorted(np.quantile(own, KNOT_SHARES), own)
+    _, bins, counts = np.unique(bins, return_inverse=True, return_counts=True)
+    memberships = np.bincount(bins, own) / counts
+    confidences = isotonic_regression(np.bincount(bins, kept) / counts, weights=counts).x
+    return Confidence((0.0, *memberships.tolist()), (0.0, *confidences.clip(0, 1).tolist()))
+
+
+def _staying(space: Space, labels: Ints, again: Candidate | None) -> Floats:
+    """Each row's membership, under a resample's grouping, of the group that matches its own."""
+    if again is None:
+        return np.zeros(len(labels))
+    memberships = again.assigner.memberships(space)
+    placed = memberships.argmax(axis=1)
+    matched = match_labels(placed, labels)
+    # Only a mixture's memberships are probabilities. Under the others a row stays or it does not.
+    if not isinstance(again.assigner, Gaussians):
+        return np.asarray(matched == labels, dtype=float)
+    matches = np.full(memberships.shape[1], -1)
+    matches[placed] = matched
+    return np.asarray((memberships * (matches == labels[:, None])).sum(axis=1))
