@@ -1,24 +1,23 @@
 """Describe the chosen groups from every row of the table."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from analyses.describe.examples import centres, typical_and_borderline
-from analyses.describe.measuring import Grouping, Measured, as_numbers, measure
+from analyses.describe.measuring import Grouping, Measured
 from analyses.describe.naming import Namer
+from analyses.describe.profiles import group_rows, measure_table
 from analyses.describe.remarks import remarks
 from analyses.describe.result import Description, Group, Profile
 from analyses.describe.rules import find_rules
 from analyses.describe.series import as_series, find_times
 from analyses.describe.traits import direction, standing_out, traits
-from analyses.errors import InputError
 from analyses.settings import AnalysisSettings
 from analyses.study import Rows, Study
 from analyses.table import Table
 from analyses.track.identity import Identity
-from analyses.values import Floats, Ints, Note
+from analyses.values import Note
 
 PROFILE_LINES, APART_LINES, HIGHLIGHTS = 8, 4, 16
 
@@ -33,7 +32,7 @@ def describe_groups(
     masses = grouping.totals()
     shares = (masses / masses.sum()).tolist()
 
-    measured = measure_table(table, grouping, settings)
+    measured = measure_table(table, grouping)
     ranked = sorted(measured, key=lambda each: -each.importance.explained)
     clustered = [each for each in ranked if each.column.role == "cluster"]
     describing = [each for each in ranked if each.column.role == "describe"]
@@ -90,42 +89,6 @@ def describe_groups(
     )
 
 
-def group_rows(
-    table: Table, clusters: Ints, ids: list[int], settings: AnalysisSettings
-) -> Grouping:
-    if settings.weight is None:
-        return Grouping.of(clusters, ids)
-    weights = np.nan_to_num(_amounts(table, settings.weight, "weight"))
-    if (weights < 0).any() or not weights[clusters > 0].any():
-        raise InputError(
-            f"The weights in {settings.weight!r} must be zero or more, and not all zero. "
-            "Correct them, or leave out `weight`."
-        )
-    return Grouping.of(clusters, ids, weights)
-
-
-def measure_table(table: Table, grouping: Grouping, settings: AnalysisSettings) -> list[Measured]:
-    """Every column that may be shown, in file order."""
-    shown = [
-        column
-        for column in table.columns
-        if column.role in ("cluster", "describe")
-        and column.kind != "text"
-        and not column.private
-        and (column.role == "cluster" or column.name not in (settings.weight, settings.key))
-    ]
-    found = (measure(column, table.values[column.name], grouping) for column in shown)
-    measured = {each.column.name: each for each in found if each}
-    # A line over time must not switch between means and medians.
-    times = find_times([each.column for each in measured.values() if each.column.role == "cluster"])
-    used = {name: measured[name].profiles[0].feature.statistic for name in times}
-    for usual, _ in Counter(used.values()).most_common(1):
-        for name in (name for name in times if used[name] != usual):
-            again = measure(measured[name].column, table.values[name], grouping, usual)
-            measured[name] = again or measured[name]
-    return list(measured.values())
-
-
 def _highlights(ranked: Sequence[Measured]) -> tuple[Profile, ...]:
     """A category gives its most telling values, leaving out one that the rest imply."""
     room = max(HIGHLIGHTS // max(len(ranked), 1), 2)
@@ -143,15 +106,9 @@ def _values(
     nothing = [None] * grouping.k
     if settings.value is None or settings.value in settings.ignore:
         return nothing, nothing
-    totals = grouping.totals(_amounts(table, settings.value, "value"))
+    totals = grouping.totals(table.values[settings.value].to_numpy(dtype=float))
     divisible = totals.min() >= 0 and totals.sum() > 0
     return totals.tolist(), (totals / totals.sum()).tolist() if divisible else nothing
-
-
-def _amounts(table: Table, name: str, setting: str) -> Floats:
-    if name not in table.values or table.values[name].dtype.kind not in "fiu":
-        raise InputError(f"`{setting}` needs a column of numbers, and {name!r} is not one.")
-    return as_numbers(table.values[name])
 
 
 def _settings_unmet(settings: AnalysisSettings, ids: list[int], grouping: Grouping) -> list[Note]:

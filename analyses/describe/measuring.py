@@ -14,6 +14,7 @@ from analyses.values import Floats, Ints
 
 SKEWED = 1.0  # Bulmer's (1979) "highly skewed"
 MOST_LEVELS = 12
+MEDIAN_ARMS = 3.0  # standard errors
 RANKED_POINTS = 2000  # evenly spaced quantiles give a mean rank to three decimals
 YES = frozenset({"yes", "y", "true", "1", "1.0", "ja", "oui", "sí", "si", "sim", "да", "是"})
 STRENGTHS: dict[Strength, float] = {"strong": 0.5, "moderate": 0.2, "weak": 0.05}
@@ -47,6 +48,11 @@ class Grouping:
     @cached_property
     def slices(self) -> list[slice]:
         return [slice(*ends) for ends in pairwise([0, *np.cumsum(self.sizes).tolist()])]
+
+    @cached_property
+    def efficiency(self) -> float:
+        """What a weighted row is worth, as a share of an unweighted one."""
+        return 1.0 if self.weights is None else _worth(self.weights) / len(self.weights)
 
     def totals(self, cells: Floats | None = None) -> Floats:
         """Each group's weighted sum of `cells`, or its weight."""
@@ -84,20 +90,30 @@ class _Sorted:
             self.cells, self.weights = cells[kept], weights[kept]
         self.count = len(self.cells)
         self.mass = float(self.count if self.weights is None else self.weights.sum())
+        self.worth = self.count if self.weights is None else _worth(self.weights)
 
     def average(self, figures: Floats) -> float:
         total = figures.sum() if self.weights is None else figures @ self.weights
         return float(total) / self.mass
 
-    def quartiles(self) -> list[float]:
+    def quantiles(self, *shares: float) -> list[float]:
         """Hyndman and Fan's (1996) second kind, in which a weight of 2 is a repeated row."""
-        marks = [self.mass * quarter / 4 for quarter in (1, 2, 3)]
+        marks = [self.mass * min(max(share, 1e-9), 1 - 1e-9) for share in shares]
         if self.weights is None:
             sides = [(ceil(mark) - 1, floor(mark)) for mark in marks]
         else:
             reached = self.weights.cumsum()
             sides = [(reached.searchsorted(m), reached.searchsorted(m, "right")) for m in marks]
         return [float(self.cells[below] + self.cells[above]) / 2 for below, above in sides]
+
+    def mean_error(self, mean: float) -> float:
+        return float(self.average(np.square(self.cells - mean)) / max(self.worth - 1, 1)) ** 0.5
+
+    def median_error(self, median: float) -> float:
+        """From the longer arm of its distribution-free interval, so that ties cannot shrink it."""
+        reach = MEDIAN_ARMS / (2 * self.worth**0.5)
+        low, high = self.quantiles(0.5 - reach, 0.5 + reach)
+        return max(median - low, high - median) / MEDIAN_ARMS
 
     def thinned(self) -> Floats:
         """Cells that stand for equal parts of the weight."""
@@ -122,7 +138,7 @@ def measure(
     whole = _Sorted(gathered, weights)
     if not whole.count:
         return None
-    if statistic is None and not column.levels and _is_flag(whole.cells):
+    if statistic in (None, "share") and not column.levels and _is_flag(whole.cells):
         codes = np.where(np.isin(numbers, (0, 1)), numbers, -1).astype(np.int8)
         return _measure_levels(column, codes, ["0", "1"], grouping)
     parts = [
@@ -146,6 +162,17 @@ def importance(name: str, explained: float, rows: int, k: int) -> Importance:
     return Importance(name, explained, reached[0] if reached else "none")
 
 
+def share_error(share: float, rows: float) -> float:
+    """Agresti and Coull's (1998), which is not zero at 0% or 100%."""
+    padded = (share * rows + 2) / (rows + 4)
+    return float(padded * (1 - padded) / (rows + 4)) ** 0.5
+
+
+def _worth(weights: Floats) -> float:
+    """How many unweighted rows would be as precise (Kish 1965)."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
+
+
 def _is_flag(rising: Floats) -> bool:
     return bool(rising[0] == 0 and rising[-1] == 1 == rising[rising.searchsorted(0, "right")])
 
@@ -157,7 +184,7 @@ def _measure_numbers(
     centred = whole.cells - mean
     squares = centred * centred
     spread = whole.average(squares) ** 0.5 if whole.cells[0] < whole.cells[-1] else 0.0
-    if statistic is None:
+    if statistic in (None, "share"):
         skewed = abs(whole.average(squares * centred)) > SKEWED * spread**3
         # The median of a short scale is too coarse to tell groups apart.
         statistic = "median" if skewed and column.kind != "ordinal" else "mean"
@@ -170,9 +197,10 @@ def _measure_numbers(
         effects = [(part.average(part.cells) - mean) / spread for part in seen]
 
     def summary(part: _Sorted, effect: float = 0.0) -> Summary:
-        low, median, high = part.quartiles()
+        low, median, high = part.quantiles(0.25, 0.5, 0.75)
         value = median if statistic == "median" else part.average(part.cells)
-        return Summary(value, low, high, part.count, effect, _word(column, value))
+        error = part.median_error(value) if statistic == "median" else part.mean_error(value)
+        return Summary(value, low, high, part.count, effect, error, _word(column, value))
 
     found = map(summary, seen, effects)
     feature = Feature(column.name, statistic, None, column.unit, column.role == "cluster")
@@ -217,16 +245,16 @@ def _measure_levels(
     effects = 2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(overall)))
     observed = counts.sum(axis=1).astype(int).tolist()
     feature = Feature(column.name, "share", clustered=column.role == "cluster")
+
+    def summary(share: float, count: int, effect: float = 0.0) -> Summary:
+        error = share_error(share, count * grouping.efficiency)
+        return UNOBSERVED if np.isnan(share) else Summary(share, nan, nan, count, effect, error)
+
     profiles = tuple(
         Profile(
             replace(feature, level=levels[level]),
-            Summary(float(overall[level]), nan, nan, sum(observed)),
-            tuple(
-                UNOBSERVED if np.isnan(share) else Summary(share, nan, nan, count, effect)
-                for share, count, effect in zip(
-                    shares[:, level].tolist(), observed, effects[:, level].tolist(), strict=True
-                )
-            ),
+            summary(float(overall[level]), sum(observed)),
+            tuple(map(summary, shares[:, level].tolist(), observed, effects[:, level].tolist())),
         )
         for level in _levels_shown(levels, counts)
     )

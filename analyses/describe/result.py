@@ -37,6 +37,8 @@ class Summary:
     effect: float = 0.0
     """How far from the whole, in its standard deviations (of ranks, where the value is a median;
     Cohen's h for a share)."""
+    error: float = 0.0
+    """The standard error of `value`."""
     word: str = ""
     """What to show in place of `value`, if anything: a date, or the nearest word of a scale."""
 

@@ -40,8 +40,8 @@ def _plain(name: str) -> str:
 
 def _words(name: str) -> str:
     def quieten(word: str) -> str:
-        shouted = word.isupper() and (name.isupper() and len(word) > 3 or len(word) > 5)
-        ordinary = word.istitle() and len(word) > 1 or shouted or SHORT_WORDS.fullmatch(word)
+        shouted = word.isupper() and ((name.isupper() and len(word) > 3) or len(word) > 5)
+        ordinary = (word.istitle() and len(word) > 1) or shouted or SHORT_WORDS.fullmatch(word)
         return word.lower() if ordinary and not re.search(r"\d", word) else word
 
     return " ".join(quieten(word) for word in BREAKS.split(name) if word)

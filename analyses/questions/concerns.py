@@ -15,7 +15,7 @@ FEW_VALUES = 5
 MOSTLY = 0.5
 GAPPY_COLUMN = 0.3
 CORRELATED = 0.8
-EXACT = 1e-6
+EXACT, ROUNDING = 1e-6, 0.05
 MOST_COLUMNS_COMPARED = 100
 NAMED = 6
 
@@ -70,10 +70,9 @@ def _redundant(numbers: pd.DataFrame, copies: tuple[tuple[str, ...], ...]) -> It
     if len(full) <= 2 * full.shape[1] or full.shape[1] < 2:
         return
     totals = full.sum(axis=1)
-    if full.shape[1] > 2 and totals.std() < 0.005 * totals.mean() and full.min(axis=None) >= 0:
-        if totals.std() < 0.1 * full.std().max():
-            yield Note("parts_of_a_whole", "concern", {"total": float(totals.median())})
-            return
+    if totals.std() < ROUNDING * full.std().max() and full.min(axis=None) >= 0:
+        yield Note("parts_of_a_whole", "concern", {"total": float(totals.median())})
+        return
     full = full.drop(columns=[name for names in copies for name in names[1:]], errors="ignore")
     correlations = np.atleast_2d(np.corrcoef(full.to_numpy().T))
     variances, vectors = np.linalg.eigh(correlations)

@@ -1,0 +1,41 @@
+"""Every column that may be shown, measured group by group."""
+
+from collections import Counter
+
+import numpy as np
+
+from analyses.describe.measuring import Grouping, Measured, measure
+from analyses.describe.series import find_times
+from analyses.settings import AnalysisSettings
+from analyses.table import Column, Table
+from analyses.values import Ints
+
+
+def group_rows(
+    table: Table, clusters: Ints, ids: list[int], settings: AnalysisSettings
+) -> Grouping:
+    if settings.weight is None:
+        return Grouping.of(clusters, ids)
+    return Grouping.of(clusters, ids, table.values[settings.weight].fillna(0).to_numpy(np.float64))
+
+
+def shown_columns(table: Table) -> list[Column]:
+    return [
+        column
+        for column in table.columns
+        if column.role in ("cluster", "describe") and column.kind != "text" and not column.private
+    ]
+
+
+def measure_table(table: Table, grouping: Grouping) -> list[Measured]:
+    """In file order."""
+    found = (measure(each, table.values[each.name], grouping) for each in shown_columns(table))
+    measured = {each.column.name: each for each in found if each}
+    # A line over time must not switch between means and medians.
+    times = find_times([each.column for each in measured.values() if each.column.role == "cluster"])
+    used = {name: measured[name].profiles[0].feature.statistic for name in times}
+    for usual, _ in Counter(used.values()).most_common(1):
+        for name in (name for name in times if used[name] != usual):
+            again = measure(measured[name].column, table.values[name], grouping, usual)
+            measured[name] = again or measured[name]
+    return list(measured.values())

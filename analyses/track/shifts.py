@@ -1,0 +1,104 @@
+"""Changes of size and profile that are beyond sampling noise, and large enough to matter.
+
+A refit moves the borders between groups even when the data have not moved. So a change counts
+only if it also shows with today's rows placed by the last run's model.
+"""
+
+from collections.abc import Collection, Iterator
+from math import hypot
+
+from scipy.special import ndtri, stdtrit
+
+from analyses.describe.measuring import Grouping, measure, share_error
+from analyses.describe.profiles import shown_columns
+from analyses.describe.result import Profile, Summary
+from analyses.table import Table
+from analyses.track.history import History
+from analyses.track.result import Resize, Run, Shift
+
+FALSE_ALARMS = 0.005  # in a run, among its sizes and again among its profiles (Bonferroni)
+LEAST_RESIZE = 0.05  # of the group's own share
+LEAST_SHIFT = 0.2  # of the spread within the group: Cohen's "small"
+FEWEST_OBSERVED = 5
+
+
+def resizes(
+    then: Run, now: Run, as_before: Grouping, eventful: Collection[int]
+) -> Iterator[Resize]:
+    """Judged among the groups that no event touched, since a new group dilutes all the others."""
+    after = {group.id: group for group in now.groups}
+    unrefitted = dict(zip((g.id for g in then.groups), as_before.totals().tolist(), strict=True))
+    steady = [group for group in then.groups if group.id in after and group.id not in eventful]
+    rows = (sum(g.size for g in steady), sum(after[g.id].size for g in steady))
+    bar = -ndtri(FALSE_ALARMS / (2 * max(len(steady), 1)))
+
+    def change(id: int, shares: dict[int, float]) -> float:
+        earlier = {group.id: group.share for group in steady}
+        both = [one[id] / (sum(one[each] for each in earlier) or 1) for one in (earlier, shares)]
+        errors = map(share_error, both, (count * as_before.efficiency for count in rows))
+        gap = both[1] - both[0]
+        return gap if abs(gap) > max(bar * hypot(*errors), LEAST_RESIZE * both[0]) else 0
+
+    refitted = {id: group.share for id, group in after.items()}
+    for group in then.groups:
+        if group.id in after:
+            moved = (
+                group in steady and change(group.id, refitted) * change(group.id, unrefitted) > 0
+            )
+            yield Resize(group, after[group.id], moved)
+
+
+def shifts(
+    previous: History,
+    now: Run,
+    table: Table,
+    groupings: tuple[Grouping, Grouping],
+    eventful: Collection[int],
+) -> list[Shift]:
+    """`groupings` are today's and the old model's, both in the order of the last run's groups."""
+    columns = {column.name: column for column in shown_columns(table)}
+    after = {group.id: group for group in now.groups if group.id not in eventful}
+    earlier: dict[str, list[Profile]] = {}
+    for profile in previous.past.profiles:
+        if profile.feature.column in columns:
+            earlier.setdefault(profile.feature.column, []).append(profile)
+    level = FALSE_ALARMS / max(len(previous.past.profiles) * len(after), 1)
+
+    def moves(name: str, grouping: Grouping) -> dict[tuple[int, int], tuple[float, Summary]]:
+        """Measured with the last run's statistic, so that like is held against like."""
+        old = earlier[name]
+        measured = measure(columns[name], table.values[name], grouping, old[0].feature.statistic)
+        today = {
+            (each.feature.level, each.feature.statistic): each.groups
+            for each in (measured.profiles if measured else ())
+        }
+        return {
+            (line, place): (size, parts[place])
+            for line, profile in enumerate(old)
+            if (parts := today.get((profile.feature.level, profile.feature.statistic)))
+            for place, group in enumerate(previous.last.groups)
+            if group.id in after and (size := _move(profile.groups[place], parts[place], level))
+        }
+
+    found: dict[tuple[str, int], tuple[float, Shift]] = {}
+    for name, old in earlier.items():
+        seen = moves(name, groupings[0])
+        confirmed = moves(name, groupings[1]) if seen else {}
+        # Of a category's values, the one that gained most is told.
+        for (line, place), (size, summary) in sorted(seen.items(), key=lambda item: item[1][0]):
+            if (line, place) in confirmed and size * confirmed[line, place][0] > 0:
+                group = after[previous.last.groups[place].id]
+                shift = Shift(group, old[line].feature, old[line].groups[place], summary)
+                found[name, place] = (abs(size), shift)
+    return [shift for _, shift in sorted(found.values(), key=lambda each: -each[0])]
+
+
+def _move(before: Summary, after: Summary, level: float) -> float:
+    """The change in units of the group's own spread, or 0 if it is noise or a trifle."""
+    fewest = min(before.observed, after.observed)
+    gap = after.value - before.value
+    if fewest < FEWEST_OBSERVED or abs(gap) <= 1e-9 * abs(before.value):
+        return 0.0
+    spread = hypot(*(each.error * (each.observed / 2) ** 0.5 for each in (before, after)))
+    noise = -stdtrit(fewest - 1, level / 2) * hypot(before.error, after.error)
+    return gap / (spread or abs(gap)) if abs(gap) > max(noise, LEAST_SHIFT * spread) else 0.0
