@@ -1,37 +1,125 @@
 """Numbers and lists as a reader wants them. Templates use these as filters."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+NO_VALUE = "–"
+_PLAIN_POWERS = range(-5, 13)
+"""Beyond these powers of ten, a row of zeros is harder to read than an exponent."""
+_SMALLEST_P = 0.001
 
 
 def number(value: float, digits: int = 3) -> str:
     """About `digits` significant figures, never rounding away a whole unit."""
-    if value == int(value):
-        decimals = 0
-    else:
-        decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
-    return f"{value:,.{decimals}f}".replace("-", "−")
+    if not math.isfinite(value):
+        return NO_VALUE
+    if value and _power(value) not in _PLAIN_POWERS:
+        return f"{value:.{digits}g}".replace("-", "−")
+    return fixed(value, 0 if value == int(value) else _decimals(value, digits))
+
+
+def alike(value: float, others: Iterable[float]) -> str:
+    """With the decimals that suit the largest of `others`, so that a table's figures line up."""
+    known = [abs(other) for other in others if math.isfinite(other) and other]
+    if not known or _power(max(known)) not in _PLAIN_POWERS:
+        return number(value)
+    whole = all(other == int(other) for other in known)
+    return fixed(value, 0 if whole else _decimals(max(known), 3))
+
+
+def fixed(value: float | None, decimals: int = 2) -> str:
+    if value is None or not math.isfinite(value):
+        return NO_VALUE
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """A threshold, which rounding would move."""
+    return f"{value:z,.10g}".replace("-", "−")
+
+
+def shortened(figure: str, value: float, room: int) -> str:
+    """A formatted value, made to fit a table cell of `room` characters."""
+    if len(figure) <= room:
+        return figure
+    for power, suffix in ((0, ""), (3, "k"), (6, "m"), (9, "bn")):
+        if abs(value) >= 10**power and len(text := number(value / 10**power) + suffix) <= room:
+            return text
+    return f"{value:.1e}".replace("-", "−")
 
 
 def percent(share: float) -> str:
     """A share of 1. Something is never 0%, and less than all is never 100%."""
+    if not math.isfinite(share):
+        return NO_VALUE
+    share = round(share, 12)
     if 0 < share < 0.001:
         return "under 0.1%"
     if 0.999 < share < 1:
         return "over 99.9%"
-    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:z.0%}"
 
 
-def listing(items: Iterable[object], most: int | None = None) -> str:
+def p_value(value: float | None) -> str:
+    return f"< {_SMALLEST_P}" if value is not None and value < _SMALLEST_P else fixed(value, 3)
+
+
+def with_unit(figure: str, unit: str) -> str:
+    """A formatted number with the sign that its column's cells carried: −$5, 12%, 40 kr."""
+    if not unit or figure == NO_VALUE:
+        return figure
+    if unit == "%":
+        return figure + unit
+    if unit[-1].isalpha():
+        return f"{figure}\N{NO-BREAK SPACE}{unit}"
+    return f"−{unit}{figure[1:]}" if figure.startswith("−") else unit + figure
+
+
+def listing(items: Iterable[object], most: int | None = None, last: str = "and") -> str:
     """As in "a, b and c", or past `most`, "a, b and 7 more"."""
     words = [str(item) for item in items]
     if most is not None and len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-FILTERS = {"number": number, "percent": percent, "listing": listing, "counted": counted}
+def spelt(count: int) -> str:
+    """In letters up to twelve."""
+    words = "no one two three four five six seven eight nine ten eleven twelve"
+    return dict(enumerate(words.split())).get(count, f"{count:,}")
+
+
+def opening(text: str) -> str:
+    """With a capital, as a sentence begins. Unlike `capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def _power(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
+
+
+def _decimals(value: float, digits: int) -> int:
+    return max(0, digits - 1 - _power(float(f"{value:.{digits}g}")))
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    each.__name__: each
+    for each in (
+        number,
+        alike,
+        fixed,
+        exact,
+        shortened,
+        percent,
+        p_value,
+        with_unit,
+        listing,
+        counted,
+        spelt,
+        opening,
+    )
+}

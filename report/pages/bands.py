@@ -1,0 +1,29 @@
+"""The thresholds by which a figure becomes a word, so that wording follows the evidence."""
+
+# Each scale lists the least value that earns each word, from the top.
+_SCALES = {
+    # Kaufman and Rousseeuw (1990).
+    "silhouette": {"strong": 0.71, "reasonable": 0.51, "weak": 0.26, "negligible": -1},
+    # The adjusted Rand index: Steinley (2004), whose lowest band is split here.
+    "agreement": {"same": 0.9995, "close": 0.8, "moderate": 0.65, "partial": 0.3, "slight": -1},
+    # A lead in BIC: Kass and Raftery (1995).
+    "bic": {"very strong": 10, "strong": 6, "moderate": 2, "tie": 0},
+    # The rest are rules of thumb.
+    "cophenetic": {"faithful": 0.75, "rough": -1},
+    "shown": {"most": 0.7, "half": 0.45, "little": 0},
+    "correlation": {"strong": 0.7, "moderate": 0.4, "weak": 0},
+    "largest_group": {"swallowing": 0.9, "ordinary": 0},
+    "noise": {"much": 0.2, "little": 0},
+    "rows_per_parameter": {"enough": 5, "few": 0},
+    "margin": {"clear": 0.1, "slight": 0.03, "tie": -1},
+}
+
+
+def band(value: float, scale: str) -> str:
+    """The lowest word also takes a value that is not a number."""
+    words = _SCALES[scale]
+    return next((word for word, least in words.items() if value >= least), list(words)[-1])
+
+
+def is_band(value: float, scale: str, *words: str) -> bool:
+    return band(value, scale) in words

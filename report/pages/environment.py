@@ -1,0 +1,67 @@
+"""Jinja, set up for pages: escaped, strict about undefined values, and open to the user's files."""
+
+import logging
+import math
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from analyses.errors import InputError
+from report.formats import FILTERS
+from report.notes import loader
+from report.pages.bands import band, is_band
+
+_LOG = logging.getLogger(__name__)
+_PAGE_FILES = (".html", ".css")
+
+
+@cache
+def environment(templates: Path | None) -> jinja2.Environment:
+    ours = jinja2.PrefixLoader({"original": loader(None)})
+    pages = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([ours, loader(templates)]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(FILTERS, band=band)
+    pages.tests.update(band=is_band, known=math.isfinite)
+    pages.globals["part"] = _part
+    pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return pages
+
+
+def compile_templates(templates: Path | None) -> None:
+    """Ours only: the user's are compiled on use, where a mistake in one is reported."""
+    overridden = set(jinja2.FileSystemLoader(templates or ()).list_templates())
+    for name in loader(None).list_templates():
+        if name.endswith(_PAGE_FILES) and name not in overridden:
+            environment(templates).get_template(name)
+
+
+def render(name: str, context: dict[str, object], templates: Path | None) -> str:
+    try:
+        return environment(templates).get_template(name).render(context)
+    except jinja2.TemplateError as error:
+        if templates is None:
+            raise
+        line = isinstance(error, jinja2.TemplateSyntaxError) and f"{error.name}:{error.lineno}: "
+        raise InputError(
+            f"A template failed: {line or ''}{error}. Correct it in {templates}, or remove it."
+        ) from error
+
+
+@jinja2.pass_context
+def _part(context: Context, name: str) -> Markup:
+    """Like `include`, except that a fault in one of our sections does not lose the others."""
+    try:
+        return Markup(context.environment.get_template(name).render(context.get_all()))
+    except Exception:
+        if context["settings"].templates:
+            raise
+        _LOG.exception("The section %s could not be written.", name)
+        return Markup(context.environment.get_template("broken.html").render(name=name))

@@ -1,0 +1,74 @@
+"""The report and its brief as PDFs, laid out by WeasyPrint."""
+
+import contextlib
+import io
+import sys
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from analyses.errors import OutputError
+from analyses.result import Analysis
+from report.about import About
+from report.figures.figure import Figure
+from report.pages.context import page_context
+from report.pages.environment import render
+from report.pages.sizes import fits_to_try
+from report.settings import Settings
+
+if TYPE_CHECKING:
+    from report.pages.press import Press
+
+BRIEF_PAGES = 2
+_INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-x86_64-pango (in the shell of MSYS2, from msys2.org)",
+    "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+}
+
+
+class PangoMissing(OutputError):
+    """The system library that sets a PDF's text is not installed."""
+
+
+def warm_up() -> None:
+    """Do ahead what needs no results. A missing Pango is reported when a PDF is wanted."""
+    with contextlib.suppress(PangoMissing):
+        _press()
+
+
+def render_pdfs(
+    analysis: Analysis,
+    figures: Mapping[str, Figure],
+    settings: Settings,
+    about: About,
+    wanted: Collection[str],
+) -> dict[str, bytes]:
+    """Of the formats `pdf` and `brief`, those wanted. The brief is laid out once for both."""
+    press = _press()
+    context = page_context(analysis, figures, settings, about) | {"on_paper": True}
+    style = press.stylesheet(render("styles/print.css", context, settings.templates))
+
+    def page(**choices: object) -> str:
+        return render("paper.html", context | choices, settings.templates)
+
+    for fit in fits_to_try(analysis):
+        brief = press.lay_out(page(only="brief", fit=fit), style, figures)
+        if len(brief.pages) <= BRIEF_PAGES:
+            break
+    pdfs = {"brief": press.write(brief)} if "brief" in wanted else {}
+    if "pdf" in wanted:
+        pdfs["pdf"] = press.write(brief, press.lay_out(page(only="rest"), style, figures))
+    return pdfs
+
+
+@cache
+def _press() -> "Press":
+    try:
+        # WeasyPrint prints its own advice before it raises.
+        with contextlib.redirect_stdout(io.StringIO()):
+            from report.pages.press import Press
+    except OSError as error:
+        install = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO["linux"])
+        raise PangoMissing(f"PDFs need the Pango library. Install it with: {install}") from error
+    return Press()

@@ -1,0 +1,104 @@
+"""What of an analysis there is room for, and the few comparisons that sentences are built on."""
+
+from dataclasses import dataclass
+
+from analyses.describe.result import Description, Group
+from analyses.methods.mixture.result import MixtureTable
+from analyses.result import Analysis
+from analyses.table import Column
+from analyses.validate.result import Outcome
+from analyses.values import Note
+from report.pages.bands import band
+
+MOST_CAUTIONS = 3
+MOST_GROUPS_IN_BRIEF = 14
+MOST_COLUMNS_LISTED = 36
+FEWEST_IN_A_REGION = 4
+REGIONAL_EXCESS = 0.15
+
+
+def cautions(analysis: Analysis) -> list[Note]:
+    return [note for note in analysis.notes if note.level == "caution"][:MOST_CAUTIONS]
+
+
+def groups_in_brief(analysis: Analysis) -> list[Group]:
+    largest = sorted(analysis.description.groups, key=lambda group: -group.share)
+    return sorted(largest[:MOST_GROUPS_IN_BRIEF], key=lambda group: group.id)
+
+
+def most_valuable(analysis: Analysis) -> Group | None:
+    """The group whose share of the `value` column most exceeds its share of the rows."""
+    valued = [group for group in analysis.description.groups if group.value_share is not None]
+    return max(valued, key=lambda group: (group.value_share or 0) - group.share, default=None)
+
+
+def column_lines(analysis: Analysis) -> list[list[Column]]:
+    """A line for each column, or in a wide table, one for each set that was treated alike."""
+    columns = analysis.data.columns
+    if len(columns) <= MOST_COLUMNS_LISTED:
+        return [[column] for column in columns]
+    alike: dict[tuple[str, ...], list[Column]] = {}
+    for column in columns:
+        alike.setdefault((column.role, column.kind, column.reason), []).append(column)
+    if len(alike) > MOST_COLUMNS_LISTED:
+        alike = {}
+        for column in columns:
+            alike.setdefault((column.role, column.kind), []).append(column)
+    return list(alike.values())
+
+
+def largest_share(outcome: Outcome) -> float:
+    return max(outcome.sizes.values()) / sum(outcome.sizes.values())
+
+
+@dataclass(frozen=True)
+class MixtureLead:
+    """How far the best mixture is ahead."""
+
+    over_second: float | None
+    over_other_size: float | None
+    """Over the best model with another number of components, which is `other_size`."""
+    other_size: int | None
+    short_of_rows: bool
+
+
+def mixture_lead(analysis: Analysis) -> MixtureLead | None:
+    table = analysis.mixtures
+    if table is None or not table.top:
+        return None
+    best = table.top[0]
+    rivals = [
+        (bic, size)
+        for by_size in table.bic.values()
+        for size, bic in by_size.items()
+        if bic is not None and size != best.groups
+    ]
+    rival = max(rivals, default=None)
+    return MixtureLead(
+        over_second=best.bic - table.top[1].bic if len(table.top) > 1 else None,
+        over_other_size=best.bic - rival[0] if rival else None,
+        other_size=rival[1] if rival else None,
+        short_of_rows=band(table.rows / best.parameters, "rows_per_parameter") == "few",
+    )
+
+
+def mixture_sizes(table: MixtureTable) -> list[int]:
+    """The numbers of components at which some model has a BIC."""
+    rows = table.bic.values()
+    return sorted({size for row in rows for size, bic in row.items() if bic is not None})
+
+
+def led_regions(regions, description: Description) -> list:
+    """The regions where one group has a majority, and clearly more than it has everywhere."""
+    return [
+        region
+        for region in regions
+        if region.rows >= FEWEST_IN_A_REGION
+        and (share := region.in_group / region.rows) > 1 / 2
+        and share >= description.group(region.group).share + REGIONAL_EXCESS
+    ]
+
+
+def margin(one: float, other: float) -> str:
+    """How far apart two scores between 0 and 1 are, as a word."""
+    return band(abs(one - other), "margin")
