@@ -17,6 +17,7 @@ MOST_PHRASES = 3
 MIDDLING = 0.45  # standard deviations from the whole
 CLEAR_GAP = 0.5  # between two groups, likewise
 COST_OF_A_LETTER = 0.015  # of two columns that say about as much, the shorter name is used
+COST_OF_AN_ECHO = 1.0
 MANY_COLUMNS, NEARLY_EVERY = 4, 0.9
 
 
@@ -40,7 +41,9 @@ class Namer:
         )
         self.owners = np.array([each.feature.column for each in profiles])
         self.is_share = np.array([each.feature.level is not None for each in profiles])
-        self.costs = COST_OF_A_LETTER * np.array([len(self.said[name]) for name in self.owners])
+        said = [self.said[name] for name in self.owners]
+        self.words = [set(name.split()) for name in said]
+        self.costs = np.array([COST_OF_A_LETTER * len(name) + ("…" in name) for name in said])
 
     def names(self, given: Sequence[str | None], ids: Sequence[int]) -> list[str]:
         """`given` names stand; the others are made, and differ from them and from each other."""
@@ -62,8 +65,9 @@ class Namer:
         profile = self.profiles[row]
         return Trait(profile.feature, profile.groups[place], profile.whole)
 
-    def _phrase(self, row: int, place: int, way: int) -> Phrase:
+    def _phrase(self, row: int, place: int) -> Phrase:
         name = self.profiles[row].feature.column
+        way = int(self.ways[row, place])
         return phrase(self._trait(row, place), way, self.columns[name], self.said[name])
 
     def _draft(self, place: int) -> list[Phrase]:
@@ -76,7 +80,7 @@ class Namer:
             if not ways.any() and np.abs(self.effects[:, place]).max() < MIDDLING:
                 return [Phrase("", "close to average")]
         chosen = sorted(self._telling(place), key=lambda row: (not ways[row], row))
-        return [self._phrase(row, place, ways[row]) for row in chosen] or [Phrase("", "mixed")]
+        return [self._phrase(row, place) for row in chosen] or [Phrase("", "mixed")]
 
     def _telling(self, place: int) -> list[int]:
         """Greedily, the features that say most and rule out the groups that still fit the name."""
@@ -89,18 +93,25 @@ class Namer:
         own[self.is_share & (ways < 0)] *= 0.7  # what a group is says more than what it is not
         gaps = np.minimum(np.abs(self.effects - effects[:, None]), 2)
         gaps *= (self.ways != ways[:, None]) & (gaps >= CLEAR_GAP)
+        own += 0.1 * (not ways.any()) * np.abs(self.effects).max(axis=1)
+        costs = self.costs.copy()
         chosen: list[int] = []
         while len(chosen) < (MOST_PHRASES if rivals.any() else 2):
             parting = gaps[:, rivals].mean(axis=1) if rivals.any() else 0.0
             merit = (own + parting * np.where(ways, 1, 0.5)) * unused
-            row = int(np.argmax(np.where(merit > 0, merit - self.costs, -np.inf)))
-            name = join([self._phrase(each, place, ways[each]) for each in [*chosen, row]])
+            row = int(np.argmax(np.where(merit > 0, merit - costs, -np.inf)))
+            name = join([self._phrase(each, place) for each in [*chosen, row]])
             if not merit[row] or (chosen and len(name) > LONGEST_NAME + 12 * (len(chosen) == 1)):
                 break
             chosen.append(row)
             unused &= self.owners != self.owners[row]
             rivals &= gaps[row] == 0
+            costs += COST_OF_AN_ECHO * np.array([self._echoes(row, each) for each in self.words])
         return chosen
+
+    def _echoes(self, row: int, words: set[str]) -> bool:
+        """Whether one name is an elaboration of the other, as "cash advances" is of "cash"."""
+        return words <= self.words[row] or self.words[row] <= words
 
     def _part(self, places: list[int], drafts: list[list[Phrase]]) -> list[list[Phrase]]:
         """Tell apart groups that came out with one name, by where they differ most."""

@@ -17,6 +17,8 @@ LAST_WORDS = {
     "width": ("narrow", "wide"),
     "depth": ("shallow", "deep"),
 }
+COUNTED = re.compile(r"(?:number of|no\.? of|num|n) (?P<things>.+s)|(?:days|months|years) .+")
+NEGATIONS = ("not", "no", "little or no", "less often")
 COMPASS = {"latitude": ("south", "north"), "longitude": ("west", "east")}
 
 
@@ -46,6 +48,8 @@ def _of_number(trait: Trait, way: int, column: Column, said: str) -> tuple[str, 
         return "", WHOLE_NAMES[said][way > 0]
     if thing and measure in LAST_WORDS:
         return LAST_WORDS[measure][way > 0], thing
+    if counted := COUNTED.fullmatch(said):
+        return "many" if way > 0 else "few", counted["things"] or said
     if column.kind == "date":
         return "late" if way > 0 else "early", said
     if way < 0 and trait.group.value == trait.group.low == trait.group.high == 0:
@@ -84,7 +88,7 @@ def about(trait: Trait, said: str, digits: int) -> Phrase:
     if trait.feature.level is not None:
         return Phrase("", f"{trait.group.value:.0%} {said} {trait.feature.level}")
     figure = np.format_float_positional(trait.group.value, digits, fractional=False, trim="-")
-    return Phrase("", f"{said} about {figure}")
+    return Phrase(f"{said} about", figure)
 
 
 def join(phrases: list[Phrase]) -> str:
@@ -94,10 +98,11 @@ def join(phrases: list[Phrase]) -> str:
         if each.subject not in listed:
             listed.append(each.subject)
     parts = []
-    for degree, listed in subjects.items():
-        last = " and " if degree not in ("", "not", "no") else ", " if not degree else " or "
-        words = last.join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
-        parts.append(f"{degree} {words}".strip())
-    name = re.sub(r"\b(north|south), (east|west)\b", r"\1-\2", ", ".join(parts))
-    name = re.sub(r"\b(east|west), (north|south)\b", r"\2-\1", name)
+    # "Expensive, not tasty" is plain, but in "not tasty, expensive" the "not" could cover both.
+    for degree in sorted(subjects, key=lambda degree: (degree in NEGATIONS, degree != "")):
+        *others, last = subjects[degree]
+        link = " or " if degree in NEGATIONS else " and "
+        parts.append(f"{degree} {link.join(filter(None, [', '.join(others), last]))}".strip())
+    name = re.sub(r"\b(north|south) and (east|west)\b", r"\1-\2", ", ".join(parts))
+    name = re.sub(r"\b(east|west) and (north|south)\b", r"\2-\1", name)
     return name[:1].upper() + name[1:]

@@ -11,13 +11,14 @@ from analyses.values import Bools, Floats, Ints
 
 FOLDS = 5
 MOST_CONDITIONS = 3
-WORTH_A_CONDITION = 0.02  # of F1
+WORTH_A_CONDITION = 0.02  # of F1; in a small group, more than putting one row right would gain
 LEAST_PRECISION = LEAST_RECALL = 0.7
 LEAST_LIFT = 0.5  # of the way from the group's share of the rows to a precision of 1
 FEWEST_ROWS = 5
 CELL_BUDGET = 4_000_000  # conditions times rows; the least telling columns are left out beyond it
-MOST_CANDIDATES = 20_000
+MOST_CANDIDATES = 10_000
 MOST_LEVELS = 30
+QUANTILES = np.linspace(0.005, 0.995, 24)
 
 
 def find_rules(
@@ -57,7 +58,7 @@ def _learn(met: Bools, members: Bools, training: Bools) -> Ints:
         inside = met[picks].all(axis=1) & training
         hits = (inside & members).astype(np.float32) @ matrix
         scores = 2 * hits / np.maximum(inside.astype(np.float32) @ matrix + wanted, 1)
-        scores[:, 0] += WORTH_A_CONDITION
+        scores[:, :1] += np.maximum(WORTH_A_CONDITION, 0.75 / np.maximum(wanted, 2))
         # Among equals, one whose neighbours are good too lies mid-gap, not at a group's edge.
         around = np.roll(scores, 1, axis=1) + np.roll(scores, -1, axis=1)
         picks[:, slot] = np.argmax(scores + 1e-4 * around, axis=1)
@@ -97,13 +98,16 @@ def _round_cuts(numbers: Floats) -> Floats:
     rising = np.sort(numbers)
     if not len(rising) or rising[0] == rising[-1]:
         return np.empty(0)
-    quantiles = rising[(np.linspace(0.005, 0.995, 24) * len(rising)).astype(int)]
-    marks = np.unique([*quantiles, *np.linspace(quantiles[0], quantiles[-1], 16), rising[0]])
-    if len(marks) == 1:
-        return marks
-    # Each moves to the roundest number that is nearer to it than the next mark is.
-    digits = np.ceil(-np.log10(np.diff(marks))).astype(int)
+    quantiles = rising[(QUANTILES * len(rising)).astype(int)]
+    marks = np.concatenate([quantiles, np.linspace(quantiles[0], quantiles[-1], 20)])
+    # Each moves to a multiple of a round step, which is finer where the quantiles crowd.
+    widths = np.append(np.gradient(quantiles), np.full(20, np.ptp(quantiles) / 20))
+    widths = np.maximum(widths, np.ptp(quantiles[5:-5]) / 16)
     if (rising == rising.round()).all():
-        digits = np.minimum(digits, 0)
-    cuts = np.unique([round(*each) for each in zip(marks.tolist(), digits.tolist(), strict=False)])
+        widths = np.maximum(widths, 1)
+    marks, widths = marks[widths > 0], widths[widths > 0]
+    powers = np.floor(np.log10(widths))
+    steps = 10**powers * np.where(widths >= 5 * 10**powers, 5, 1)
+    rounded = np.round(marks / steps) * steps
+    cuts = np.unique([*map(round, rounded.tolist(), (-powers).astype(int).tolist()), 0.0])
     return np.asarray(cuts[(cuts >= rising[0]) & (cuts < rising[-1])] + 0.0)

@@ -82,7 +82,10 @@ def course(series: Series, profiles: Sequence[Profile], place: int) -> Phrase:
     seen = [at for at, name in enumerate(series.columns) if by_name[name].observed]
     if not seen:
         return Phrase("", "no figures")
-    effects = np.array([by_name[series.columns[at]].effect for at in seen])
+    parts = [by_name[series.columns[at]] for at in seen]
+    # A time at which few of the group have a value says less about it.
+    observed = np.array([part.observed for part in parts])
+    effects = np.array([part.effect for part in parts]) * observed / observed.max()
     line, labels = np.array(series.lines[place])[seen], [series.labels[at] for at in seen]
     start, stop = _odd_stretch(effects)
     inside = np.zeros(len(seen), dtype=bool)

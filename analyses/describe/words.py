@@ -4,16 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-LONGEST = 30
+LONGEST = 34
 ASIDES = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 BREAKS = re.compile(r"[\s_]+|(?<=[^\W\d])\.(?=[^\W\d])|(?<=[a-z]{2})(?=[A-Z])")
 FILLERS = re.compile(
-    r"^((annual|average|avg|mean|total|number of|no\.? of|num|n) )+"
-    r"|( (score|index|level|amount|mm|cm|km|kg|g|usd|eur|gbp|pct|%))+$"
+    r"^((annual|average|avg|mean|total) )+"
+    r"|( (score|index|level|amount|mm|cm|km|kg|g|usd|eur|gbp|pct|%|(19|20)\d\d))+$"
 )
 # In a name typed all in capitals, other words this short are taken for initials.
 SHORT_WORDS = re.compile(
-    r"AGE|AND|BY|CAR|DAY|END|FAT|FEE|FOR|GAS|HAS|IN|IS|JOB|LOW|MAX|MIN|NET|NEW|NO|NUM|OF|OFF|OIL"
+    r"AGE|AND|BY|CAP|CAR|DAY|END|FAT|FEE|FOR|GAS|HAS|IN|IS|JOB|LOW|MAX|MIN|NET|NEW|NO|NUM|OF|OFF|OIL"
     r"|OLD|ON|ONE|OUT|PAY|PER|POP|SEX|SUM|TAX|THE|TO|TOP|USE|AVG"
 )
 
@@ -31,7 +31,8 @@ def spoken(columns: Sequence[str]) -> dict[str, str]:
 def _brief(name: str) -> str:
     words = _words(ASIDES.sub(" ", name))
     shorter = FILLERS.sub("", words)
-    return _clipped(shorter if re.search(r"[^\W\d]{3}", shorter) else words or name)
+    is_word = re.search(r"[^\W\d]{3}", shorter) and shorter != "column"
+    return _clipped(shorter if is_word else words or name)
 
 
 def _plain(name: str) -> str:

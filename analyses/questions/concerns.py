@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from analyses.describe.series import find_times
 from analyses.questions.result import Scaling
 from analyses.study import Study
 from analyses.values import Note
@@ -33,12 +34,15 @@ def table_concerns(study: Study, scaling: Scaling) -> Iterator[Note]:
         yield Note("unscaled_dominates", "caution", {"column": scaling.dominant, "share": share})
     yield from _gaps(values, study.sample.names)
     repeats = float(np.mean(study.sample.space.originals != np.arange(rows)))
-    if repeats > MOSTLY:
+    has_measures = not study.battery and any(column.kind == "number" for column in clustered)
+    if repeats > MOSTLY and has_measures:  # answers from a short list repeat by nature
         yield Note("repeated_rows", "concern", {"share": repeats})
     numbers = values[[each.name for each in clustered if each.kind != "category" and not each.axis]]
     if not study.battery:
         yield from _coarse(numbers)
-    if 1 < numbers.shape[1] <= MOST_COLUMNS_COMPARED:
+    if times := find_times(clustered):
+        yield Note("one_measure_over_time", "concern", {"columns": len(times)})
+    elif 1 < numbers.shape[1] <= MOST_COLUMNS_COMPARED:
         yield from _redundant(numbers, study.preparation.scaling.near_copies)
 
 
