@@ -14,6 +14,7 @@ from analyses.methods.mixture.judging import (
     leaders,
     sound,
 )
+from analyses.methods.mixture.models import MODELS
 from analyses.methods.mixture.race import Race
 from analyses.methods.mixture.result import MixtureCell, MixtureTable
 from analyses.methods.mixture.ties import without_copies
@@ -53,16 +54,21 @@ def _explore(race: Race, search: Search) -> tuple[list[int], Batch]:
     if not possible:
         raise NotApplicable(UNSUPPORTED)
     fits = run(possible)
-    while optional and _still_rising(race, fits, optional[0] - 1):
+    while optional and _still_rising(race, fits, optional[:FURTHER_GROUPS]):
         more, optional = optional[:FURTHER_GROUPS], optional[FURTHER_GROUPS:]
         sizes, fits = sizes + more, join(fits, run(more))
     return sorted(sizes), fits
 
 
-def _still_rising(race: Race, fits: Batch, size: int) -> bool:
-    """Whether ICL is best at `size`. BIC also rises for components that only patch a skew."""
-    fits = sound(fits.where(fits.layout.groups <= size), race.features)
-    return bool(len(fits) and fits.layout.groups[icl(fits, race.features).argmax()] == size)
+def _still_rising(race: Race, fits: Batch, more: list[int]) -> bool:
+    """Whether ICL is best at the last size tried, or the simplest model betters it at `more`.
+
+    BIC would also rise for components that only patch a skew. The second test is for groups in
+    rows, which a few long components fit better than any number short of the right one.
+    """
+    glimpses = [race.repeat(MODELS.index("EII"), size, known=None) for size in more]
+    fits = sound(join(fits.where(fits.layout.groups < more[0]), *glimpses), race.features)
+    return bool(len(fits) and fits.layout.groups[icl(fits, race.features).argmax()] >= more[0] - 1)
 
 
 def _repeat(race: Race, space: Space, like: Candidate) -> Fit:

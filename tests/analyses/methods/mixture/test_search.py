@@ -111,10 +111,14 @@ def test_long_parallel_ellipses(rng, rows):
     assert finds(points @ [[1, 1], [-1, 1]], truth)
 
 
-def test_more_than_nine_components_only_while_they_pay(rng):
-    truth = rng.permutation(360) % 12
+@pytest.mark.parametrize("rows", [120, 360])
+def test_twelve_groups(rng, rows):
+    truth = rng.permutation(rows) % 12
     grid = np.column_stack([truth % 4, truth // 4])
-    assert finds(rng.normal(size=(360, 2)) + 9 * grid, truth, most=12)
+    assert finds(rng.normal(size=(rows, 2)) + 10 * grid, truth, most=12)
+
+
+def test_no_more_than_nine_components_unless_they_pay(rng):
     assert list(fitted(blobs(rng, 250, 2)[0], 12).mixtures.bic["EII"]) == list(range(1, 10))
 
 
