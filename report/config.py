@@ -84,7 +84,7 @@ def option(name: str) -> str:
 
 
 def _shaped(value: Any, kind: Any) -> Any:
-    """Accept a setting as people write it: "a,b" for a list, "1=Name", a year as a column's name."""
+    """Accept a setting as people write it: "a,b" for a list, "1=Name", 1976 for "1976"."""
     if get_origin(kind) is dict:
         if isinstance(value, list):
             if not all("=" in str(entry) for entry in value):

@@ -103,6 +103,6 @@ def _warm_up(settings: Settings) -> None:
     """What a helper does while the table is being read and analysed."""
     import_module("analyses.runner")
     if _DRAWN & set(settings.format):
-        import_module("report.figures.canvas")
+        import_module("report.figures.catalogue")
     if _PDFS & set(settings.format):
         import_module("report.pages.pdf").warm_up()
