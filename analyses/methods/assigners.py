@@ -94,8 +94,9 @@ def _graded(squares: Floats) -> Floats:
 
     They need no scale, and fall slowly enough that a far group still ranks as the runner-up.
     """
-    squares = np.maximum(squares, np.finfo(float).tiny)
-    weights = np.square(squares.min(axis=0) / squares) + np.finfo(float).tiny
+    # A row on a centre is moved off it a hair, or all its other groups would tie at 0.
+    squares = np.maximum(squares, squares.max(axis=0) * 1e-30 + np.finfo(float).tiny)
+    weights = np.square(squares.min(axis=0) / squares)
     return np.asarray((weights / weights.sum(axis=0)).T)
 
 

@@ -18,10 +18,10 @@ from analyses.values import Floats, Ints
 
 MOST_AXES = 3
 # A cell's side, in distances from a typical row to its `NEIGHBOURS`th closest.
-SIDES = {"medium": 1.0, "coarse": 1.5, "fine": 0.7}
+SIDES = {"medium": 0.8, "coarse": 1.3, "fine": 0.55}
 NEIGHBOURS = 10
-SPARSE_SHARE = 0.2
-"""The cells that are least dense, up to this share of the rows, are noise."""
+# A cell is noise below this share of the density that a typical row has around it.
+SPARSE_SHARE = 0.4
 
 
 def _leading_components(points: Floats) -> Floats:
@@ -42,7 +42,7 @@ def _dense_regions(positions: Floats) -> Ints:
     weights = 0.5 ** np.abs(cells[these] - cells[those]).sum(axis=1)
     touching = coo_array((weights, (these, those)), shape=(len(cells), len(cells))).tocsr()
     density = counts + (touching + touching.T) @ counts
-    dense = density >= np.quantile(density[homes], SPARSE_SHARE)
+    dense = density >= SPARSE_SHARE * np.median(density[homes])
     regions = np.full(len(cells), NOISE)
     regions[dense] = connected_components(touching[dense][:, dense], directed=False)[1]
     return np.asarray(regions[homes])

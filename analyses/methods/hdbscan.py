@@ -8,6 +8,8 @@ from analyses.space import Space
 SMALLEST_SHARES = {"medium": 0.03, "coarse": 0.1, "fine": 0.01}
 SMALLEST_GROUP = 5  # the authors' default
 MOST_NEIGHBOURS = 10
+# Up to this many columns, scikit-learn is quicker from the rows than from their distances.
+NARROW = 20
 
 
 def _fit(space: Space, search: Search) -> Fit:
@@ -18,10 +20,16 @@ def _fit(space: Space, search: Search) -> Fit:
     for variant in variants(search, SMALLEST_SHARES):
         size = max(round(SMALLEST_SHARES[variant] * len(head)), SMALLEST_GROUP)
         sizes.setdefault(min(size, max(len(head) // 3, 2)), variant)
+    is_direct = head.metric.name == "euclidean" and head.metric.is_plain(head.cells)
+    data, metric = (
+        (head.cells, "euclidean")
+        if is_direct and head.cells.shape[1] <= NARROW
+        else (head.distances, "precomputed")
+    )
     labelings = []
     for size, variant in sizes.items():
-        model = HDBSCAN(size, min(size, MOST_NEIGHBOURS), metric="precomputed", copy=True)
-        labelings.append((variant, model.fit_predict(head.distances)))
+        model = HDBSCAN(size, min(size, MOST_NEIGHBOURS), metric=metric, copy=True)
+        labelings.append((variant, model.fit_predict(data)))
     return Fit(from_labels("hdbscan", space, labelings))
 
 

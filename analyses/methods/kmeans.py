@@ -54,7 +54,10 @@ def kmeans_many(
     also_from: Floats | None = None,
     steps: int = FINAL_STEPS,
 ) -> list[KMeans]:
-    """k-means of each of the (t, n, p) tables. Fewer `steps` give a rougher optimum sooner."""
+    """k-means of each of the (t, n, p) tables.
+
+    Fewer `steps` ask for a rough optimum soon, and so leave out Hartigan's moves too.
+    """
     origins = np.median(tables[:, :TRIAL_ROWS], axis=1, keepdims=True)
     unit = np.abs(tables - origins).max() or 1.0
     tables = (tables - origins) / unit

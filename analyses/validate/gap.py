@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analyses.methods.kmeans import kmeans_many
+from analyses.methods.kmeans import FINAL_STEPS, HARTIGAN_ROWS, kmeans_many
 from analyses.validate.result import Curve
 from analyses.values import Floats
 
-# A uniform box has no optimum much better than another, so few starts and steps serve.
+# A large uniform box has no optimum much better than another, so few starts and steps serve.
+# A small one is fitted to the end, or the gap would come out too wide.
 STARTS, STEPS = 4, 5
 # Reference tables hold about this many rows in all: the larger each is, the less they vary.
 REFERENCE_ROWS, FEWEST_REFERENCES, MOST_REFERENCES = 2000, 8, 20
@@ -27,8 +28,9 @@ def gap_curve(
     )
     left, spreads, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     boxes = rng.random((count, *left.shape)) * np.ptp(left * spreads, axis=0)
+    steps = FINAL_STEPS if len(points) <= HARTIGAN_ROWS else STEPS
     logs = np.log(
-        [[fit.within for fit in kmeans_many(boxes, k, rng, STARTS, steps=STEPS)] for k in ks]
+        [[fit.within for fit in kmeans_many(boxes, k, rng, STARTS, steps=steps)] for k in ks]
     )
     gaps = logs.mean(axis=1) - np.log(within)
     errors = logs.std(axis=1, ddof=1) * np.sqrt(1 + 1 / count)

@@ -1,0 +1,44 @@
+import numpy as np
+import pandas as pd
+
+from analyses.validate.sensitivity import probe_sensitivity
+from report.notes import word
+
+
+def test_clear_groups_survive_everything(make_study, blobs):
+    result = probe_sensitivity(make_study(blobs, 3, scale="standard"))
+    assert {(trial.change, trial.option) for trial in result.trials} == {
+        *(("scale", scale) for scale in ("robust", "none")),
+        *(("distance", name) for name in ("sqeuclidean", "maximum", "manhattan")),
+        *(("column", name) for name in "012"),
+    }
+    assert all(trial.survives and trial.moved == 0 for trial in result.trials)
+    assert result.notes == ()
+
+
+def test_unscaled_arrests_rest_on_assault_and_on_not_scaling(lecture_study):
+    result = probe_sensitivity(lecture_study("usarrests_raw"))
+    assert [trial.option for trial in result.of("column") if not trial.survives] == ["Assault"]
+    assert {trial.method for trial in result.of("distance")} == {"pam"}
+    fragile, resting = map(word, result.notes)
+    assert "weighted another way." in fragile
+    assert "rest on Assault" in resting
+
+
+def test_groups_that_lie_in_a_gappy_column_get_a_caution(make_study):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(120, 3))
+    values[::2, 0] += 30
+    values[:12, 0] = np.nan
+    result = probe_sensitivity(make_study(values, 2, scale="none"))
+    assert [trial.survives for trial in result.of("gappy_rows")] == [True]
+    assert [trial.survives for trial in result.of("gappy_columns")] == [False]
+    assert "columns with many empty cells" in word(result.notes[0])
+
+
+def test_a_mixed_table_is_tried_without_gowers_distance(make_study, blobs):
+    values = pd.DataFrame(blobs).assign(kind=pd.Categorical(list("abc") * 30))
+    result = probe_sensitivity(make_study(values, 3, "average"))
+    assert {trial.method for trial in result.trials} == {"average"}
+    assert "euclidean" in {trial.option for trial in result.of("distance")}
+    assert all(trial.survives for trial in result.trials)
