@@ -16,7 +16,7 @@ FEW_VALUES = 5
 MOSTLY = 0.5
 GAPPY_COLUMN = 0.3
 CORRELATED = 0.8
-EXACT, ROUNDING = 1e-6, 0.05
+ROUNDING = 0.05  # of the widest column's spread
 MOST_COLUMNS_COMPARED = 100
 NAMED = 6
 
@@ -79,10 +79,6 @@ def _redundant(numbers: pd.DataFrame, copies: tuple[tuple[str, ...], ...]) -> It
         return
     full = full.drop(columns=[name for names in copies for name in names[1:]], errors="ignore")
     correlations = np.atleast_2d(np.corrcoef(full.to_numpy().T))
-    variances, vectors = np.linalg.eigh(correlations)
-    tied = tuple(full.columns[(np.abs(vectors[:, variances < EXACT]) > 0.01).any(axis=1)])
-    if len(tied) > 2:
-        yield Note("derived_column", "concern", {"columns": tied})
     strong = np.abs(np.triu(correlations, 1))
     if strong.max() >= CORRELATED:
         at = np.unravel_index(strong.argmax(), strong.shape)

@@ -1,0 +1,129 @@
+"""What changed: where rows went since the last run, and the groups' shares over the runs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from analyses.result import Analysis
+from analyses.track.result import Changes, Flow, Standing
+from report.figures import style
+from report.figures.canvas import Box, Canvas, Facts
+from report.figures.labels import spread
+from report.figures.lettering import SIZE, shorten, width
+from report.figures.palette import Look, draw_key, mark
+from report.figures.panel import Panel
+from report.figures.scales import Scale
+
+LABEL_ROOM, BAR_WIDTH, BAR_GAP, LINE = 150.0, 7.0, 5.0, SIZE + 3
+THINNEST = 0.4
+_ALONG = np.linspace(0, 1, 16)
+_EASED = (1 - np.cos(np.pi * _ALONG)) / 2
+
+
+def draw_flows(canvas: Canvas, analysis: Analysis) -> Facts:
+    changes = _changes(analysis)
+    then, now = (_looks(run.groups) for run in changes.runs[-2:])
+    then[0] = Look(style.FAINT, name="Joined" if changes.keyed else "In no group")
+    now[0] = Look(style.FAINT, name="Left" if changes.keyed else "Set aside")
+    left, right = LABEL_ROOM, style.WIDTH - LABEL_ROOM
+    canvas.text(left, SIZE, "Last report", "right", bold=True)
+    canvas.text(right, SIZE, "Now", bold=True)
+    bars = max(len(then), len(now))
+    box = canvas.strip(min(max(130, 24 * bars), 280), gap=6)
+    gap = min(BAR_GAP, box.height / 3 / bars)
+    per_row = (box.height - gap * (bars - 1)) / sum(flow.rows for flow in changes.flows)
+
+    ends = []
+    for looks, x, side, other in (
+        (then, left, "source", "target"),
+        (now, right, "target", "source"),
+    ):
+        # The id 0 goes last, below the groups.
+        order = sorted(
+            changes.flows, key=lambda f: [getattr(f, e) or np.inf for e in (side, other)]
+        )
+        tops, bars_drawn = _stack(order, [getattr(f, side) for f in order], box.top, per_row, gap)
+        _draw_bars(canvas, bars_drawn, looks, x, box, on_left=side == "source")
+        ends.append(tops)
+    x = left + BAR_WIDTH + _ALONG * (right - left - 2 * BAR_WIDTH)
+    for flow in sorted(changes.flows, key=lambda flow: -flow.rows):
+        y = ends[0][flow] + _EASED * (ends[1][flow] - ends[0][flow])
+        under = y[::-1] + max(flow.rows * per_row, THINNEST)
+        look = then[flow.source] if flow.source else now[flow.target]
+        canvas.shapes(
+            [np.column_stack([np.r_[x, x[::-1]], np.r_[y, under]])],
+            look.colour,
+            opacity=0.6 if flow.source and flow.target not in (0, flow.source) else 0.22,
+            group=look.group,
+        )
+    return {"moved": changes.moved}
+
+
+def _stack(
+    flows: Sequence[Flow], ids: Sequence[int], top: float, per_row: float, gap: float
+) -> tuple[dict[Flow, float], dict[int, tuple[float, float]]]:
+    """The top of each flow at one end, and the top and bottom of each group's bar."""
+    tops: dict[Flow, float] = {}
+    bars: dict[int, tuple[float, float]] = {}
+    for flow, id in zip(flows, ids, strict=True):
+        top += gap * bool(bars and id not in bars)
+        tops[flow] = top
+        top += flow.rows * per_row
+        bars[id] = (bars[id][0] if id in bars else tops[flow], top)
+    return tops, bars
+
+
+def _draw_bars(
+    canvas: Canvas,
+    bars: dict[int, tuple[float, float]],
+    looks: dict[int, Look],
+    x: float,
+    box: Box,
+    on_left: bool,
+) -> None:
+    line = min(LINE, box.height / len(bars))
+    middles = spread(np.mean(list(bars.values()), axis=1), line, box.top + 4, box.bottom)
+    start = x if on_left else x - BAR_WIDTH
+    for (id, (top, bottom)), y in zip(bars.items(), middles, strict=True):
+        look, size = looks[id], min(SIZE, line)
+        bar = Box(start, top, start + BAR_WIDTH, max(bottom, top + THINNEST))
+        canvas.shapes([bar.corners], look.colour, group=look.group)
+        name = shorten(look.name, LABEL_ROOM - 8, size)
+        canvas.text(x + (-5 if on_left else 5), y, name, "right" if on_left else "left", size=size)
+
+
+def draw_trend(canvas: Canvas, analysis: Analysis) -> Facts:
+    runs = _changes(analysis).runs
+    looks = _looks(group for run in runs for group in run.groups)
+    draw_key(canvas, list(looks.values()))
+    shares = [{group.id: 100 * group.share for group in run.groups} for run in runs]
+    highest = Scale(0, 1.08 * max(share for run in shares for share in run.values()))
+    percents = highest.with_ticks((value, f"{text}%") for value, text in highest.ticks(5))
+    labels = [*_moments([run.time for run in runs[:-1]]), "Now"]
+    room = width(labels[0]) / style.WIDTH * len(runs) * 0.6
+    times = Scale(-room, len(runs) - 1 + room).with_ticks(enumerate(labels))
+    panel = Panel.framed(canvas, canvas.rest(175, gap=6), times, percents, ("", ""))
+    for id, look in looks.items():
+        stretches = panel.trace(np.arange(len(runs)), [run.get(id, np.nan) for run in shares])
+        canvas.lines(stretches, look.colour, 1.2, group=id)
+        mark(canvas, np.concatenate(stretches), look, 2.4)
+    return {"runs": len(runs)}
+
+
+def _moments(times: Sequence[str]) -> list[str]:
+    """Dates, with the time of day where a day has several runs."""
+    busiest = max(Counter(time[:10] for time in times).values())
+    return [time[:10] if busiest == 1 else time[5:16].replace("T", " ") for time in times]
+
+
+def _looks(groups: Iterable[Standing]) -> dict[int, Look]:
+    return {
+        g.id: Look(style.colour(g.colour), style.marker(g.colour), f"{g.id} {g.name}", g.id)
+        for g in groups
+    }
+
+
+def _changes(analysis: Analysis) -> Changes:
+    assert analysis.changes is not None, "planned only for a run that follows another"
+    return analysis.changes

@@ -1,0 +1,48 @@
+"""The page that lists a configuration's reports and their runs."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import quote
+
+from analyses.errors import InputError, OutputError
+from report.scheduled.archive import Archive, Stamp, read_stamp
+from report.scheduled.job import Outcome
+from report.scheduled.plan import Plan
+from report.scheduled.wording import render
+
+
+def write_index(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
+    """Never over a page of the user's, or another configuration's: it then takes a longer name."""
+    signature = f"cluster-report refresh {sha256(os.fsencode(plan.config.name)).hexdigest()[:12]}"
+    names = (plan.index, plan.index.with_name(f"{plan.config.stem}-{plan.index.name}"))
+    try:
+        path = next(
+            (p for p in names if not p.exists() or signature.encode() in p.read_bytes()), None
+        )
+        if path is None:
+            raise OutputError(f"{plan.index} is not ours to replace. Name another in `index`.")
+        reports = [
+            (outcomes[job.name], list(_runs(Archive(job.output), path.parent))) for job in plan.jobs
+        ]
+        page = render("index.html", signature=signature, reports=reports, now=datetime.now())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            draft.write_text(page, encoding="utf-8")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OutputError(f"Cannot write {plan.index}: {error.strerror}.") from None
+
+
+def _runs(archive: Archive, beside: Path) -> Iterator[tuple[str, Stamp]]:
+    """Each run's address and stamp, newest first."""
+    for run in reversed(archive.runs()):
+        folder = archive.latest if archive.shows(run) else run
+        with suppress(InputError):
+            yield quote(Path(os.path.relpath(folder, beside)).as_posix()), read_stamp(run)
