@@ -8,7 +8,7 @@ from report.figures.tiles import Tile, draw_tiles
 from report.formats import fixed
 
 ROW, WIDEST_CELL = 14.0, 48.0
-SHADES = 5
+SHADES = 8
 
 
 def draw_agreement(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -29,7 +29,7 @@ def draw_agreement(canvas: Canvas, analysis: Analysis) -> Facts:
             )
         for column, value in enumerate(board.adjusted_rand[row][:row]):
             box = Box(left + column * step, row * ROW, left + (column + 1) * step, (row + 1) * ROW)
-            depth = round(max(value, 0) ** 2 * SHADES) / SHADES
+            depth = round(max(value, 0) ** 1.5 * SHADES) / SHADES
             tiles.append(Tile(box, style.blend(style.PANEL, style.SLATE, depth), fixed(value)))
     draw_tiles(canvas, tiles, SMALL)
     return {"methods": tuple(score.title for score in scores)}

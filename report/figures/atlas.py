@@ -21,6 +21,8 @@ ABBREVIATIONS = {"st": "saint", "rep": "republic", "dem": "democratic", "is": "i
 @dataclass(frozen=True, eq=False)
 class Region:
     code: str
+    area: str
+    """Its census region or continent."""
     names: list[str]
     centre: Floats
     """Longitude and latitude."""
@@ -35,6 +37,7 @@ def regions(level: Level) -> dict[str, Region]:
     return {
         entry["code"]: Region(
             entry["code"],
+            entry["area"],
             entry["names"],
             np.array(entry["centre"]),
             [np.reshape(ring, (-1, 3)) / 100 for ring in entry["rings"]],

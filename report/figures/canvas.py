@@ -7,7 +7,7 @@ ticks and automatic layout cost ten times as much as all the rest of a figure.
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import matplotlib.figure
 import numpy as np
@@ -20,11 +20,11 @@ from matplotlib.transforms import Affine2D
 from analyses.values import Fact, Floats
 from report.figures import lettering
 from report.figures.figure import Figure, Spot
-from report.figures.style import INK, MARKERS, WIDTH
+from report.figures.style import INK, MARKERS, RULE, WIDTH
 from report.figures.svg import LeanRenderer
 
 Facts = dict[str, Fact]
-Points = Floats | Sequence[tuple[float, float]]
+Points = Floats | Sequence[Floats | tuple[float, float]]
 Align = Literal["left", "center", "right"]
 
 MIDLINE = 0.32
@@ -84,7 +84,11 @@ class Canvas:
         self.spots: list[Spot] = []
         self._figure = matplotlib.figure.Figure(dpi=72, frameon=False)
         # Fixed here so that a user's own matplotlib settings change nothing.
-        self._common = {"transform": Affine2D().scale(1, -1), "zorder": 1, "path_effects": []}
+        self._common: dict[str, Any] = {
+            "transform": Affine2D().scale(1, -1),
+            "zorder": 1,
+            "path_effects": [],
+        }
 
     def strip(self, height: float, gap: float = 0) -> Box:
         """The full width of the sheet, below all that is drawn so far."""
@@ -160,12 +164,15 @@ class Canvas:
         group: int | None = None,
     ) -> None:
         places = np.reshape(centres, (-1, 1, 2))
-        if marker == "circle":  # A line of no length with round ends: two vertices, not twelve.
-            dots = places.repeat(2, axis=1)
+        if marker == "circle":  # A very short line with round ends: two vertices, not twelve.
+            dots = places + np.array([(-0.05, 0), (0.05, 0)])
             self._add(dots, False, group, fill=False, ec=colour, lw=2 * radius, capstyle="round")
         else:
             outlines = places + radius * np.array(MARKERS[marker])
             self.shapes(outlines, colour, group=group)
+
+    def frames(self, outlines: Iterable[Points], colour: str = RULE) -> None:
+        self._add(outlines, True, None, fill=False, ec=colour, lw=0.5)
 
     def ring(self, centre: Floats, radius: float) -> None:
         """To single out a point."""

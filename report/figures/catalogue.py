@@ -37,7 +37,7 @@ FIGURES = {
     "dendrogram": Entry(draw_dendrogram),
     "scatter": Entry(draw_scatter),
     "pairs": Entry(draw_pairs, lambda a: a.answers.pairs.columns),
-    "components": Entry(draw_components),
+    "components": Entry(draw_components, lambda a: len(a.answers.components.axes) > 1),
     "silhouettes": Entry(draw_silhouettes),
     "bic": Entry(draw_bic, lambda a: a.mixtures and a.mixtures.top),
     "k_evidence": Entry(draw_curves, lambda a: a.k_evidence.curves),

@@ -1,48 +1,45 @@
 """The first two principal components, with the groups' ellipses and the columns' loadings."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analyses.questions.result import Arrow, Ellipse
 from analyses.result import Analysis
 from analyses.values import Floats
-from report.figures.canvas import CIRCLE, Box, Canvas, Facts
-from report.figures.labels import Labeller
+from report.figures.canvas import CIRCLE, Align, Box, Canvas, Facts
+from report.figures.lettering import SIZE, SMALL, shorten
 from report.figures.palette import Palette, draw_key
+from report.figures.panel import TITLE_ROW
 from report.figures.scales import Scale
-from report.figures.scatter import Dimension, draw_cloud
-from report.figures.style import INK, RULE
-from report.formats import percent
+from report.figures.scatter import component, draw_cloud
+from report.figures.style import MUTED, RULE, SLATE
+from report.formats import fixed, percent
 
-LOADINGS_WIDTH = 165.0
-MOST_ARROWS = 8
-ARROW_REACH = 48.0
+LOADINGS_WIDTH, LOADING_ROW = 135.0, 22.0
+MOST_LOADINGS = 8
 
 
 def draw_components(canvas: Canvas, analysis: Analysis) -> Facts:
     components, palette = analysis.answers.components, Palette(analysis.description.groups)
-    flat = len(components.axes) == 1
-    ellipses = {} if flat else {each.group: _outline(each) for each in components.ellipses}
-    extents = np.vstack([components.scores, *ellipses.values()]).T
-    dimensions = [
-        Dimension(f"Component {index + 1} ({percent(axis.share)})", scores, Scale.over(extent))
-        for index, (axis, scores, extent) in enumerate(
-            zip(components.axes, components.scores.T, extents, strict=False)
-        )
-    ]
+    ellipses = {each.group: _outline(each) for each in components.ellipses}
+    dimensions = []
+    for index, axis in enumerate(components.axes):
+        each = component(analysis, index, f"Component {index + 1} ({percent(axis.share)})")
+        extent = np.concatenate([each.values, *(line[:, index] for line in ellipses.values())])
+        dimensions.append(replace(each, scale=Scale.over(extent)))
     draw_key(canvas, palette.looks)
-    outer = canvas.rest(270, gap=5)
-    arrows = () if flat else components.arrows[:MOST_ARROWS]
-    if arrows:
-        _draw_loadings(canvas, outer._replace(left=outer.right - LOADINGS_WIDTH), arrows)
-        outer = outer._replace(right=outer.right - LOADINGS_WIDTH - 10)
-    cloud = draw_cloud(canvas, analysis, outer, dimensions)
+    outer, arrows = canvas.strip(250, gap=5), components.arrows[:MOST_LOADINGS]
+    edge = outer.right - LOADINGS_WIDTH
+    cloud = draw_cloud(canvas, analysis, outer._replace(right=edge - 14), dimensions)
     for id, outline in ellipses.items():
         canvas.lines([cloud.panel.at(*outline.T)], palette[id].colour, 0.8, group=id)
-    if not flat:
-        palette.number(canvas, cloud.points, analysis.clusters, cloud.panel.box)
+    palette.number(canvas, cloud.points, analysis.clusters, cloud.panel.box)
+    _draw_loadings(canvas, outer._replace(left=edge), arrows)
     return {
         "shown": len(cloud.shown),
         "share": components.shown,
+        "jittered": dimensions[0].jittered,
         "loadings": tuple(arrow.column for arrow in arrows),
     }
 
@@ -54,23 +51,24 @@ def _outline(ellipse: Ellipse) -> Floats:
 
 
 def _draw_loadings(canvas: Canvas, box: Box, arrows: tuple[Arrow, ...]) -> None:
-    """In a panel of their own, where they hide no rows. Complex numbers turn the arrowheads."""
-    canvas.text(box.left, box.top + 5.6, "Where each column points (loadings)")
-    box = box._replace(top=box.top + 17, bottom=box.bottom - 25)
-    steps = np.array([arrow.x - 1j * arrow.y for arrow in arrows])
-    steps *= ARROW_REACH / (np.abs(steps).max() or 1)
-    lean = (max(steps.real.max(), 0) + min(steps.real.min(), 0)) / 2
-    x, y = box.middle[0] - 1.5 * lean, box.middle[1]
-    canvas.lines([[(box.left, y), (box.right, y)], [(x, box.top), (x, box.bottom)]], RULE)
-
-    barb = 4 * np.exp(1j * (np.angle(steps)[:, None] + [2.75, -2.75]))
-    heads = np.column_stack([steps + barb[:, 0], steps, steps + barb[:, 1]])
-    shafts = _on_canvas(steps[:, None] * np.linspace(0, 1, 11), x, y)
-    canvas.lines([*shafts[:, [0, -1]], *_on_canvas(heads, x, y)], INK, 0.7)
-    labeller = Labeller(canvas, box, shafts.reshape(-1, 2))
-    for arrow, shaft in zip(arrows, shafts, strict=True):
-        labeller.insist(shaft[-1], arrow.column, bold=False)
-
-
-def _on_canvas(steps: np.ndarray, x: float, y: float) -> Floats:
-    return np.stack([x + steps.real, y + steps.imag], axis=-1)
+    """As bars, which stay legible where the arrows of columns that move together would not."""
+    body = box._replace(top=box.top + 2 * TITLE_ROW + 2)
+    rows = body.rows(int(body.height // LOADING_ROW))[: len(arrows)]
+    weights = np.array([(arrow.x, arrow.y) for arrow in arrows])
+    lengths = weights / np.abs(weights).max() * (box.width / 4 - 3)
+    canvas.text(box.left, box.top + SIZE * 0.7, "Loadings", bold=True)
+    for arrow, row in zip(arrows, rows, strict=True):
+        canvas.text(row.left, row.top + 6, shorten(arrow.column, row.width, SMALL), size=SMALL)
+    canvas.lines([row.corners[:2] for row in rows], RULE, 0.5)
+    bars = []
+    for axis, side in enumerate(body.columns(2)):
+        x = side.middle[0]
+        canvas.text(x, body.top - 7, f"Component {axis + 1}", "center", size=SMALL, colour=MUTED)
+        for row, weight, length in zip(rows, weights[:, axis], lengths[:, axis], strict=True):
+            y = row.top + 15.5
+            bars.append(Box(x, y - 3, x + length, y + 3).corners)
+            align: Align = "left" if weight < 0 else "right"
+            canvas.text(
+                x - np.copysign(3, weight), y, fixed(weight), align, size=SMALL, colour=MUTED
+            )
+    canvas.shapes(bars, SLATE)

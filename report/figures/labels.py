@@ -49,12 +49,14 @@ class Labeller:
                 written += 1
         return written
 
-    def reserve(self, point: Floats, reach: float = 7) -> Floats:
-        """The nearest place to `point` with a free square around it."""
-        places = np.vstack([point, point + _REACHES])
-        places = np.clip(places, self._box.inset(reach)[:2], self._box.inset(reach)[2:])
-        best = np.argmin(_overlaps(np.hstack([places - reach, places + reach]), self._taken))
-        self.keep_clear(Box.around(places[best], reach))
+    def reserve(self, point: Floats, reach: float, tolerated: float) -> Floats:
+        """The middle of a free square near `point`, moved a reach to spare `tolerated` dots."""
+        inner = self._box.inset(reach)
+        places = np.clip(np.vstack([point, point + _REACHES]), inner[:2], inner[2:])
+        squares = np.hstack([places - reach, places + reach])
+        cost = _overlaps(squares, self._dots) / tolerated + np.hypot(*(places - point).T) / reach
+        best = np.lexsort((cost, _overlaps(squares, self._taken)))[0]
+        self.keep_clear(Box(*squares[best]))
         return np.asarray(places[best])
 
     def keep_clear(self, box: Box) -> None:
@@ -81,12 +83,18 @@ class Labeller:
         self._canvas.text(*box.middle, text, "center", size=SMALL, colour=colour, bold=bold)
 
 
+def along(line: Floats) -> Floats:
+    """Points close together on a line, for labels to avoid."""
+    steps = np.linspace(0, len(line) - 1, 8 * len(line))
+    return np.column_stack([np.interp(steps, np.arange(len(line)), axis) for axis in line.T])
+
+
 def spread(places: Floats, gap: float, low: float, high: float) -> Floats:
     """Nudge places along a line until they are `gap` apart, keeping their order and the limits."""
     order, steps = np.argsort(places, kind="stable"), np.arange(len(places)) * gap
     slack = places[order] - steps
     balanced = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    return (np.clip(balanced, low, high - steps[-1]) + steps)[np.argsort(order)]
+    return np.asarray(np.clip(balanced, low, high - steps[-1]) + steps)[np.argsort(order)]
 
 
 def _overlaps(these: Floats, those: Floats) -> Floats:

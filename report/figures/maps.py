@@ -16,13 +16,16 @@ from report.figures.projection import View
 from report.figures.region_map import LAND, RegionMap
 
 MOST_DOTS = 900
+MOST_RINGED = 25
+"""More would hide the map."""
 GAP = 12.0
 
 
 def draw_map(canvas: Canvas, analysis: Analysis) -> Facts:
     places, palette = _places(analysis), Palette(analysis.description.groups)
-    draw_key(canvas, palette.looks)
-    box = canvas.rest(250, gap=5).inset(0.5)
+    aside = any(analysis.rows.cluster[row] == 0 for row in places.rows.values())
+    draw_key(canvas, palette.looks + [Look(LAND, "square", "In no group")] * aside)
+    box = canvas.rest(240, gap=5).inset(0.5)
     if places.kind == "points":
         _draw_points(canvas, analysis, places, palette, [box], [analysis.clusters])
     else:
@@ -36,6 +39,7 @@ def draw_map(canvas: Canvas, analysis: Analysis) -> Facts:
         "columns": places.columns,
         "shown": len(canvas.spots),
         "share": None,
+        "jittered": False,
     }
 
 
@@ -54,12 +58,13 @@ def draw_maps(canvas: Canvas, analysis: Analysis) -> Facts:
     else:
         region_map = RegionMap(places.kind, set(places.rows), boxes[0])
         by_code = [_by_code(places, _over_table(analysis, ids)) for ids in groupings]
-        outlined = frozenset(code for code, id in by_code[0].items() if id != by_code[-1][code])
+        ringed = frozenset(code for code, id in by_code[0].items() if id != by_code[-1][code])
+        ringed = ringed if len(ringed) <= MOST_RINGED else frozenset()
         for box, ids in zip(boxes, by_code, strict=True):
             shift = box.left - boxes[0].left
-            region_map.draw(canvas, palette, ids, shift=shift, outlined=outlined)
+            region_map.draw(canvas, palette, ids, shift=shift, ringed=ringed)
             _add_region_spots(canvas, analysis, places, region_map, shift)
-        looks += [Look(style.INK, "outline", "The methods differ")] * bool(outlined)
+        looks += [Look(style.INK, "ring", "The methods differ")] * bool(ringed)
         looks += [Look(LAND, "square", "Not in the fit")] * (len(by_code[0]) < places.matched)
     draw_key(canvas, looks)
     return {
@@ -85,7 +90,7 @@ def _compared(analysis: Analysis) -> list[Silhouettes]:
 def _over_table(analysis: Analysis, ids: Ints) -> Ints:
     """0 for the rows that are not in the sample."""
     every = np.zeros(analysis.data.rows, dtype=int)
-    every[analysis.sample.rows] = ids
+    every[analysis.sample.rows[: len(ids)]] = ids
     return every
 
 
@@ -110,9 +115,9 @@ def _draw_points(
     boxes: list[Box],
     groupings: list[Ints],
 ) -> None:
-    where = coordinates(analysis, places.columns)
+    where = coordinates(analysis, places.columns)[: len(groupings[0])]
     known = np.isfinite(where[:, 0])
-    shown = thin(analysis.clusters, MOST_DOTS * 2 // (len(boxes) + 1), where)
+    shown = thin(groupings[0], MOST_DOTS * 2 // (len(boxes) + 1), where)
     for box, ids in zip(boxes, groupings, strict=True):
         view = View.of(where[shown], box, margin=12, shrink=True)
         draw_ground(canvas, view)

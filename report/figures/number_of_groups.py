@@ -24,7 +24,7 @@ MEASURES = {
 }
 PANEL_HEIGHT = 98.0
 MOST_LEVELS = 9
-BAR_WIDTH, BAR_GAP = 7.0, 3.0
+BAR_WIDTH, BAR_GAP = 7.0, 6.0
 THINNEST_FLOW = 0.003
 """As a share of the rows."""
 _ALONG = np.linspace(0, 1, 8)
@@ -70,7 +70,7 @@ def draw_splits(canvas: Canvas, analysis: Analysis) -> Facts:
     nearest = sorted(evidence.levels, key=lambda level: abs(level.k - evidence.k))[:MOST_LEVELS]
     levels = sorted(nearest, key=lambda level: level.k)
     draw_key(canvas, palette.looks)
-    box = canvas.rest(185, gap=6)
+    box = canvas.rest(170, gap=9)
     xs = np.linspace(box.left + 8, box.right - 8 - BAR_WIDTH, len(levels))
     gap = min(BAR_GAP, box.height / 3 / levels[-1].k)
     per_row = (box.height - gap * (levels[-1].k - 1)) / sum(levels[0].sizes)
@@ -99,7 +99,7 @@ def draw_splits(canvas: Canvas, analysis: Analysis) -> Facts:
         )
         if level.k == evidence.k:
             frame = Box(x, box.top, x + BAR_WIDTH, box.bottom + 12).inset(-3)
-            canvas.shapes([frame.corners], style.PAPER, opacity=0, edge=style.INK)
+            canvas.frames([frame.corners], style.INK)
     for id in bars:
         canvas.shapes(ribbons.get(id, []), palette[id].colour, opacity=0.3, group=id)
         canvas.shapes([bar.corners for bar in bars[id]], palette[id].colour, group=id)
@@ -113,7 +113,7 @@ def _stack(levels: list[Level], middle: float, per_row: float, gap: float) -> li
     for level in levels:
         sizes = np.array(level.sizes)
         pull = tops[-1] @ np.array(level.flows) / sizes if tops else np.zeros(len(sizes))
-        order = np.lexsort((level.ids, pull.round(6)))
+        order = np.argsort(pull.round(6), kind="stable")
         heights = sizes[order] * per_row + gap
         stacked = middle - (heights.sum() - gap) / 2 + np.cumsum(heights) - heights
         tops.append(stacked[np.argsort(order)])

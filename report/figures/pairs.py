@@ -11,7 +11,7 @@ from report.figures.palette import Palette, dot_radius, draw_key, mark, thin
 from report.figures.panel import GAP, TICK_ROW, TITLE_ROW, Panel
 from report.figures.scales import Scale
 from report.figures.scatter import column
-from report.figures.style import PANEL, RULE
+from report.figures.style import PANEL
 
 MOST_DOTS, MOST_PER_PANEL = 1800, 500
 TALLEST_ROW = 115.0
@@ -41,7 +41,7 @@ def draw_pairs(canvas: Canvas, analysis: Analysis) -> Facts:
         panels.append(panel)
         points.append(panel.at(x.values[shown], y.values[shown]))
     if panels:
-        canvas.shapes([panel.box.corners for panel in panels], PANEL, opacity=0, edge=RULE)
+        canvas.frames(panel.box.corners for panel in panels)
         every, ids = np.concatenate(points), np.tile(clusters[shown], len(panels))
         known = np.isfinite(every).all(axis=1)
         radius = dot_radius(len(shown), panels[0].box.width * panels[0].box.height)

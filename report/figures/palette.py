@@ -14,6 +14,10 @@ from report.figures.labels import Labeller
 from report.figures.lettering import shorten, width
 
 KEY_LINE, KEY_INDENT, KEY_GAP, KEY_LINES = 11.5, 11.0, 12.0, 4
+MOST_NAMED = 16
+"""A longer key gives numbers only."""
+HIDDEN_SHARE = 0.12
+"""A group's number moves aside if it would hide more of the group than about this."""
 FEWEST_SHOWN = 12
 """Thinning leaves a group at least this many rows, so that a small one does not vanish."""
 
@@ -34,7 +38,7 @@ class Palette:
         used = {group.colour for group in groups}
         spare = (index for index in range(len(used) + len(extra)) if index not in used)
         for id, index in zip(extra, spare, strict=False):
-            self._looks[id] = _look(index, f"{id} (no matching group)", None)
+            self._looks[id] = _look(index, f"{id} (extra)", None)
 
     def __getitem__(self, id: int) -> Look:
         return self._looks.get(id, Look(style.FAINT))
@@ -50,10 +54,12 @@ class Palette:
             mark(canvas, points[ids == id], self[id], radius)
 
     def number(self, canvas: Canvas, points: Floats, ids: Ints, box: Box) -> None:
-        """Put each group's number at its middle, on a disc of its colour."""
-        labeller, known = Labeller(canvas, box, points[:0]), np.isfinite(points).all(axis=1)
-        for id in np.unique(ids[known]):
-            centre = labeller.reserve(np.median(points[known & (ids == id)], axis=0))
+        """Put each group's number near its middle, on a disc of its colour."""
+        known = np.isfinite(points).all(axis=1)
+        points, ids = points[known], ids[known]
+        labeller = Labeller(canvas, box, points)
+        for id, size in zip(*np.unique(ids, return_counts=True), strict=True):
+            centre = labeller.reserve(np.median(points[ids == id], axis=0), 7, size * HIDDEN_SHARE)
             look = self[id]
             canvas.marks(centre, style.PAPER, 7)
             canvas.marks(centre, look.colour, 6, group=look.group)
@@ -64,15 +70,16 @@ class Palette:
 def mark(canvas: Canvas, points: Points, look: Look, radius: float = 3) -> None:
     if look.marker == "dashes":
         canvas.lines([[(x - 4, y), (x + 4, y)] for x, y in points], look.colour, 0.8, dashed=True)
-    elif look.marker == "outline":
-        squares = [Box.around(np.array(point), radius).corners for point in points]
-        canvas.shapes(squares, style.PAPER, edge=look.colour, width=0.9)
+    elif look.marker == "ring":
+        canvas.ring(np.ravel(points), radius)
     else:
         canvas.marks(points, look.colour, radius, look.marker, look.group)
 
 
 def draw_key(canvas: Canvas, looks: Sequence[Look]) -> None:
     """Below all that is drawn: on one line if it fits, else in columns."""
+    if len(looks) > MOST_NAMED:
+        looks = [look._replace(name=str(look.group)) if look.group else look for look in looks]
     room = [KEY_INDENT + width(look.name) + KEY_GAP for look in looks]
     if sum(room) > style.WIDTH:
         columns = max(2, int(style.WIDTH // max(room)), -(-len(looks) // KEY_LINES))

@@ -31,7 +31,8 @@ class Panel:
         """Fill `outer` with a gridded panel and its labels. The y title stands above the axis."""
         x_title, y_title = titles
         top = outer.top + (TITLE_ROW + GAP if y_title else GAP)
-        box = Box(0, top, outer.right - 1, outer.bottom - TICK_ROW - TITLE_ROW * bool(x_title))
+        below = TICK_ROW * (x.fixed != ()) + TITLE_ROW * bool(x_title)
+        box = Box(0, top, outer.right - 1, outer.bottom - below)
         gutter = max(
             (width(text, SMALL) for _, text in cls(canvas, box, x, y).y_ticks()), default=0
         )
@@ -70,7 +71,7 @@ class Panel:
         return _spaced(placed, [width(text, SMALL) + GAP for _, text in ticks])
 
     def y_ticks(self) -> Ticks:
-        ticks = self.y.ticks(max(3, round(self.box.height / Y_SPACING)))
+        ticks = self.y.ticks(max(4, round(self.box.height / Y_SPACING)))
         placed = [(float(self.down(value)), text) for value, text in ticks]
         return _spaced(placed, [SMALL + 2] * len(ticks))
 

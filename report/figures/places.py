@@ -1,13 +1,14 @@
 """Finding out whether the rows are places, and where each one is."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 import numpy as np
 
 from analyses.result import Analysis
-from analyses.values import Floats
+from analyses.values import Floats, Ints
 from report.figures import atlas
 
 LEAST_MATCHED = 0.5
@@ -17,6 +18,17 @@ LEAST_MATCHED_CODES = 0.8
 LONGEST_CODE = 3
 FEWEST_PLACES = 3
 MOST_NAMED_PLACES = 500
+QUARTERS = ("the south-west", "the south-east", "the north-west", "the north-east")
+
+
+@dataclass(frozen=True)
+class Area:
+    """A census region, a continent or a quarter of the compass, and its commonest group."""
+
+    name: str
+    rows: int
+    group: int
+    in_group: int
 
 
 @dataclass(frozen=True)
@@ -30,17 +42,23 @@ class Places:
     """The rows that the map cannot show."""
     rows: dict[str, int] = field(default_factory=dict)
     """The table's row for each region's code."""
+    regions: tuple[Area, ...] = ()
+    """Largest first."""
 
 
 def locate(analysis: Analysis) -> Places | None:
     """Names make the better map, but it would name rows, which `anonymous` forbids."""
     named = [
-        places
+        (level, places)
         for column, names, rows in _name_columns(analysis)
         for level in get_args(atlas.Level)
         if (places := match(level, column, names, rows))
     ]
-    return max(named, key=lambda places: places.matched) if named else _points(analysis)
+    if not named:
+        return _points(analysis)
+    level, best = max(named, key=lambda found: found[1].matched)
+    areas = [atlas.regions(level)[code].area for code in best.rows]
+    return replace(best, regions=_tally(areas, analysis.rows.cluster[list(best.rows.values())]))
 
 
 def match(
@@ -73,13 +91,18 @@ def _name_columns(analysis: Analysis) -> Iterator[tuple[str, Sequence[str], Sequ
     if analysis.settings.anonymous or names is None or len(names) > MOST_NAMED_PLACES:
         return
     for column in analysis.data.columns:
+        if column.private:
+            continue
         if column.role == "label":
             yield column.name, names, range(len(names))
-        elif column.role == "describe" and column.kind in ("text", "category"):
-            cells = sample.values[column.name].dropna() if not column.private else None
-            if cells is not None and len(cells) >= LEAST_MATCHED * len(names):
-                rows = sample.rows[sample.values[column.name].notna()]
-                yield column.name, list(map(str, cells)), rows.tolist()
+        elif column.kind in ("text", "category") and column.name in sample.values:
+            cells = sample.values[column.name]
+            if cells.notna().mean() >= LEAST_MATCHED:
+                yield (
+                    column.name,
+                    list(map(str, cells.dropna())),
+                    sample.rows[cells.notna()].tolist(),
+                )
 
 
 def _points(analysis: Analysis) -> Places | None:
@@ -91,8 +114,31 @@ def _points(analysis: Analysis) -> Places | None:
     if len(axes) < 2:
         return None
     columns = (axes["latitude"], axes["longitude"])
-    missing = np.isnan(coordinates(analysis, columns)[:, 0])
+    where = coordinates(analysis, columns)
+    missing = np.isnan(where[:, 0])
     if (~missing).sum() < max(FEWEST_PLACES, LEAST_MATCHED * len(missing)):
         return None
     unmatched = tuple(sorted(analysis.sample.names[row] for row in np.flatnonzero(missing)))
-    return Places("points", columns, len(missing) - len(unmatched), unmatched)
+    regions = _tally(_quarters(where[~missing]), analysis.clusters[~missing])
+    return Places("points", columns, len(missing) - len(unmatched), unmatched, regions=regions)
+
+
+def _quarters(where: Floats) -> list[str]:
+    """Seen from the middle of the points, even if they straddle the date line."""
+    bearings = np.exp(1j * np.radians(where[:, 0]))
+    east, north = (
+        (bearings * bearings.mean().conjugate()).imag > 0,
+        where[:, 1] > where[:, 1].mean(),
+    )
+    return [QUARTERS[index] for index in 2 * north + east]
+
+
+def _tally(areas: list[str], ids: Ints) -> tuple[Area, ...]:
+    members: dict[str, list[int]] = {}
+    for area, id in sorted(zip(areas, ids.tolist(), strict=True)):
+        if id:
+            members.setdefault(area, []).append(id)
+    tallies = (
+        Area(name, len(each), *Counter(each).most_common(1)[0]) for name, each in members.items()
+    )
+    return tuple(sorted(tallies, key=lambda area: -area.rows))

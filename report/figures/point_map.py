@@ -26,7 +26,7 @@ def draw_ground(canvas: Canvas, view: View) -> None:
         outlines = [outline for region in regions.values() for outline in view.outlines(region)]
         canvas.shapes(outlines, LAND, edge=style.PAPER)
     if view.pole is not None:
-        canvas.shapes([view.box.corners], style.PAPER, opacity=0, edge=style.RULE)
+        canvas.frames([view.box.corners])
         _draw_scale_bar(canvas, view)
 
 

@@ -18,8 +18,9 @@ SHADES = (0.2, 0.5, 0.9, 1.4)
 """Where each deeper shade starts, in standard deviations from the whole."""
 ROW = 15.0
 MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 12, 8, 110
-WIDEST_TITLE, WIDEST_CELL, NARROWEST_NAMED = 170.0, 105.0, 44.0
+WIDEST_TITLE, WIDEST_CELL, NARROWEST_NAMED = 170.0, 125.0, 44.0
 MOST_MARKERS = 12
+COMPACT_FROM = 1e5
 
 
 def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -111,9 +112,6 @@ def _spell(profile: Profile, summary: Summary) -> str:
     if profile.feature.statistic == "share":
         return f"{summary.value:.0%}" if summary.observed else formats.NO_VALUE
     values = [each.value for each in (*profile.groups, profile.whole)]
-    text = (
-        compact(summary.value)
-        if abs(summary.value) >= 1e5
-        else formats.alike(summary.value, values)
-    )
+    large = any(abs(value) >= COMPACT_FROM for value in values)
+    text = compact(summary.value) if large else formats.alike(summary.value, values)
     return formats.with_unit(text, profile.feature.unit)

@@ -63,6 +63,8 @@ class View:
                 continue
             outline = self._on_canvas(flat)
             low, high = outline.min(axis=0), outline.max(axis=0)
+            if max(high - low) < 2 * SMALLEST_DETAIL:
+                continue
             if (low >= self.box[:2]).all() and (high <= self.box[2:]).all():
                 outlines.append(outline)
             elif (high > self.box[:2]).all() and (low < self.box[2:]).all():
@@ -81,7 +83,8 @@ def _pole(places: Floats) -> Floats | None:
     middle = (vectors.min(axis=0) + vectors.max(axis=0)) / 2
     if (vectors @ middle).min() <= np.cos(WIDEST_REGION) * np.linalg.norm(middle):
         return None
-    return np.arctan2(middle[[1, 2]], [middle[0], np.hypot(middle[0], middle[1])])
+    x, y, z = middle
+    return np.array([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
 
 
 def _project(places: Floats, pole: Floats | None) -> Floats:

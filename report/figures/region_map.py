@@ -28,10 +28,10 @@ class RegionMap:
     def __init__(self, level: Level, codes: set[str], box: Box) -> None:
         every = atlas.regions(level)
         if level == "states":
-            self.box, views = _views_of_states(every, codes, box)
+            views, self._frames = _views_of_states(every, codes, box), []
         else:
             view = View.of(_extent([every[code] for code in sorted(codes)]), box, 4, shrink=True)
-            self.box, views = view.box, dict.fromkeys(every, view)
+            views, self._frames = dict.fromkeys(every, view), [view.box] * (view.pole is not None)
         self._outlines = {code: view.outlines(every[code]) for code, view in views.items()}
         self.centres = {code: views[code].at(every[code].centre)[0] for code in sorted(codes)}
         self._areas = {code: max(map(_area, self._outlines[code]), default=0) for code in codes}
@@ -43,7 +43,7 @@ class RegionMap:
         ids: dict[str, int],
         *,
         shift: float = 0,
-        outlined: frozenset[str] = frozenset(),
+        ringed: frozenset[str] = frozenset(),
         with_codes: bool = False,
     ) -> None:
         """`ids` leaves out the regions that have no group."""
@@ -62,25 +62,25 @@ class RegionMap:
             canvas.shapes(
                 outlines(codes), look.colour, edge=style.PAPER, width=0.4, group=look.group
             )
-        rings = outlines(sorted(outlined))
-        canvas.lines([np.vstack([ring, ring[:1]]) for ring in rings], style.INK, 0.9)
+        frames = [np.add(frame.corners, (shift, 0)) for frame in self._frames]
+        canvas.frames(frames)
 
-        specks = [code for code in ids if self._areas[code] < SPECK]
-        canvas.marks(centres([code for code in specks if code in outlined]), style.INK, 2.9)
-        canvas.marks(centres(specks), style.PAPER, 2.1)
+        specks = [code for code in ids if self._areas[code] < SPECK or code in ringed]
+        canvas.marks(centres(sorted(ringed)), style.INK, 3.1)
+        canvas.marks(centres(sorted(ringed)), style.PAPER, 2.5)
+        canvas.marks(centres([code for code in specks if code not in ringed]), style.PAPER, 1.9)
         for id, codes in members.items():
             look, ink = palette[id], style.ink_on(palette[id].colour)
-            coded = [c for c in codes if with_codes and self._areas[c] >= ROOM_FOR_CODE]
-            plain = [c for c in codes if self._areas[c] >= ROOM_FOR_MARKER and c not in coded]
-            mark(canvas, centres([code for code in codes if code in specks]), look, 1.6)
-            mark(canvas, centres(plain) + centres(coded, 4), look._replace(colour=ink), 1.5)
+            roomy = [c for c in codes if self._areas[c] >= ROOM_FOR_MARKER and c not in specks]
+            coded = [c for c in roomy if with_codes and self._areas[c] >= ROOM_FOR_CODE]
+            inside = centres([code for code in roomy if code not in coded]) + centres(coded, 4)
+            mark(canvas, centres([code for code in codes if code in specks]), look, 1.5)
+            mark(canvas, inside, look._replace(colour=ink), 1.5)
             for code, (x, y) in zip(coded, centres(coded, -2.5), strict=True):
                 canvas.text(x, y, code, "center", size=6.5, colour=ink)
 
 
-def _views_of_states(
-    every: dict[str, Region], codes: set[str], room: Box
-) -> tuple[Box, dict[str, View]]:
+def _views_of_states(every: dict[str, Region], codes: set[str], room: Box) -> dict[str, View]:
     width, x = min(room.width, room.height * US_SHAPE), room.middle[0]
     box = Box(x - width / 2, room.top, x + width / 2, room.top + width / US_SHAPE)
     joined = [region for code, region in every.items() if code not in INSETS]
@@ -90,7 +90,7 @@ def _views_of_states(
         if code != "PR" or code in codes:
             corners = np.tile(box[:2], 2) + np.multiply(shares, (box.width, box.height) * 2)
             views[code] = View.of(np.vstack(every[code].rings)[:, :2], Box(*corners), margin=1)
-    return box, views
+    return views
 
 
 def _extent(regions: list[Region]) -> Floats:

@@ -51,7 +51,7 @@ class Scale:
     def counting(cls, counts: ArrayLike) -> "Scale":
         """With a tick at each of some whole numbers."""
         known = _known(counts)
-        return cls(known.min() - 0.4, known.max() + 0.4).with_ticks((n, f"{n:.0f}") for n in known)
+        return cls.over(known).with_ticks((n, f"{n:.0f}") for n in known)
 
     def with_ticks(self, ticks: Iterable[tuple[float, str]]) -> "Scale":
         return replace(self, fixed=tuple(ticks))
@@ -78,7 +78,7 @@ class Scale:
         values = [factor * 10.0**power for power in powers for factor in factors]
         shown = [value for value in values if max(self.low, knee / 2) <= value <= self.high]
         zero = [(0.0, "0")] if self.low <= 0 else []
-        return zero + [(value, _spell(value, value, value)) for value in shown]
+        return zero + [(value, compact(value)) for value in shown]
 
     def _bend(self, values: ArrayLike) -> Floats:
         plain = np.asarray(values, dtype=float)

@@ -9,15 +9,22 @@ from analyses.result import Analysis
 from analyses.values import Floats, Ints
 from report.figures.canvas import Box, Canvas, Facts
 from report.figures.labels import Labeller
+from report.figures.lettering import shorten
 from report.figures.palette import Palette, add_spots, dot_radius, draw_key, thin
 from report.figures.panel import Panel
 from report.figures.scales import Scale
+from report.figures.style import PAPER
 
 MOST_DOTS = 700
 MOST_NAMED = 70
-MOST_STEPS = 15
-"""A column with no more values than this is jittered, or its rows would hide each other."""
 JITTER = 0.3
+"""Rows that share a few values would hide each other, so they move up to this much of a step."""
+VISIBLE_JITTER = 0.01
+TWIN_JITTER = 0.012
+"""Like the last, as a share of the axis."""
+WIDEST_TERM = 150.0
+MOST_TIED = 0.25
+"""A column in which more of the rows share one value makes a poor axis for the one picture."""
 STRIP_ROW = 42.0
 
 
@@ -41,13 +48,13 @@ class Cloud:
 
 def column(analysis: Analysis, name: str) -> Dimension:
     values = analysis.sample.values[name].to_numpy(dtype=float)
-    steps = np.unique(values[np.isfinite(values)])
-    if not 1 < len(steps) <= min(MOST_STEPS, len(values) / 4):
-        return Dimension(name, values, Scale.suiting(values))
-    reach = JITTER * np.diff(steps).min()
+    scale, steps = Scale.suiting(values), np.unique(values[np.isfinite(values)])
+    reach = JITTER * np.diff(steps).min() if 1 < len(steps) <= len(values) / 4 else 0
+    if not reach or np.ptp(scale.share([steps[0], steps[0] + reach])) < VISIBLE_JITTER:
+        return Dimension(name, values, scale)
     seed = list(analysis.sample.values).index(name)
     shaken = values + np.random.default_rng(seed).uniform(-reach, reach, len(values))
-    scale = replace(Scale.over(shaken), whole=Scale.over(steps).whole)
+    scale = replace(scale, low=scale.low - reach, high=scale.high + reach)
     return Dimension(name, shaken, scale, jittered=True)
 
 
@@ -61,6 +68,8 @@ def draw_cloud(
         dimensions = [*dimensions, _bands(analysis)]
     x, y = dimensions
     panel = Panel.framed(canvas, outer, x.scale, y.scale, (x.title, y.title))
+    if x.scale.fixed == ():
+        canvas.frames([panel.box.corners])
     points = panel.at(x.values, y.values)
     shown = thin(clusters, MOST_DOTS, points)
     radius = dot_radius(len(shown), panel.box.width * panel.box.height)
@@ -77,6 +86,8 @@ def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
     cloud = draw_cloud(canvas, analysis, canvas.rest(300, gap=5), dimensions)
     pair = [row for row in together.positions if np.isfinite(cloud.points[row]).all()]
     labeller = Labeller(canvas, cloud.panel.box, cloud.points[cloud.shown])
+    if len(cloud.shown) > MOST_NAMED:
+        canvas.marks(cloud.points[pair], PAPER, 5.5)
     for row in pair:
         labeller.keep_clear(Box.around(cloud.points[row], 6))
         canvas.ring(cloud.points[row], 5.5)
@@ -84,7 +95,7 @@ def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
     for row in pair:
         labeller.insist(cloud.points[row], names[row], clearance=3)
     labelled = len(pair)
-    if len(cloud.shown) <= MOST_NAMED and _rows_have_names(analysis):
+    if len(cloud.shown) <= MOST_NAMED:
         others = [row for row in cloud.shown if row not in pair]
         labelled += labeller.offer(cloud.points[others], [names[row] for row in others])
     return {
@@ -107,6 +118,7 @@ def draw_clearest(canvas: Canvas, analysis: Analysis) -> Facts:
         palette.number(canvas, cloud.points, analysis.clusters, cloud.panel.box)
     return {
         "view": "components" if not columns else "columns" if len(columns) > 1 else "strip",
+        "kind": None,
         "columns": columns,
         "shown": len(cloud.shown),
         "share": None if columns else analysis.answers.components.shown,
@@ -114,14 +126,26 @@ def draw_clearest(canvas: Canvas, analysis: Analysis) -> Facts:
     }
 
 
+def component(analysis: Analysis, index: int, title: str) -> Dimension:
+    """Where most rows have a twin, as in a table of categories, they are shaken apart."""
+    scores = analysis.answers.components.scores
+    values = scores[:, index]
+    jittered = len(np.unique(scores.round(6), axis=0)) <= len(scores) / 2
+    if jittered:
+        shake = np.random.default_rng(index).normal(0, TWIN_JITTER * np.ptp(values), len(values))
+        values = values + shake
+    return Dimension(title, values, Scale.over(values), jittered)
+
+
 def summaries(analysis: Analysis) -> list[Dimension]:
     """The principal components, in plain words and without their meaningless ticks."""
-    components, dimensions = analysis.answers.components, []
-    for axis, scores, arrow in zip(components.axes, components.scores.T, "→↑", strict=False):
-        sides = (("more", axis.rises_with), ("less", axis.falls_with))
-        words = "; ".join(f"{word} {', '.join(names[:2])}" for word, names in sides if names)
-        scale = Scale.over(scores).with_ticks([])
-        dimensions.append(Dimension(f"{arrow} {words}", scores, scale))
+    columns, dimensions = {each.name for each in analysis.data.columns}, []
+    for index, axis in enumerate(analysis.answers.components.axes):
+        rising = [f"higher {name}" if name in columns else name for name in axis.rises_with]
+        falling = [f"{'lower' if name in columns else 'not'} {name}" for name in axis.falls_with]
+        words = [shorten(each, WIDEST_TERM) for each in (*rising[:2], *falling[:2])]
+        each = component(analysis, index, f"{'→↑'[index]} {', '.join(words)}")
+        dimensions.append(replace(each, scale=each.scale.with_ticks([])))
     return dimensions
 
 
@@ -136,13 +160,9 @@ def _columns_suffice(analysis: Analysis) -> bool:
     plotted, pairs = analysis.answers.together.columns, analysis.answers.pairs
     if len(plotted) >= len(analysis.description.importance):
         return True
+    counts = (analysis.sample.values[name].value_counts(normalize=True) for name in plotted)
+    if any(shares.max() > MOST_TIED for shares in counts):
+        return False
     found = (each.separates for each in pairs.columns if each.column in plotted)
     parted = {frozenset(pair) for separates in found for pair in separates}
     return len(plotted) > 1 and all(set(pair) in parted for pair in combinations(pairs.ids, 2))
-
-
-def _rows_have_names(analysis: Analysis) -> bool:
-    sample = analysis.sample
-    return any(
-        name != f"Row {row + 1}" for name, row in zip(sample.names, sample.rows, strict=True)
-    )

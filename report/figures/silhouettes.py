@@ -12,7 +12,7 @@ from report.figures.lettering import SIZE, SMALL, shorten
 from report.figures.palette import Palette, mark
 from report.figures.panel import Panel
 from report.figures.scales import Scale
-from report.formats import fixed
+from report.formats import fixed, number
 
 MOST_BARS = 120
 """Beyond this many rows, bars are too thin to see, and a group is drawn as one outline."""
@@ -25,7 +25,7 @@ def draw_silhouettes(canvas: Canvas, analysis: Analysis) -> Facts:
     palette = Palette(analysis.description.groups, [plot.clusters for plot in plots])
     lowest = min(0, *(plot.widths.min() for plot in plots))
     scale = Scale(lowest - 0.02, 1.0).with_ticks(
-        (x, fixed(x, 1)) for x in (-0.5, 0, 0.5, 1) if x >= lowest
+        (x, number(x, 1)) for x in (-0.5, 0, 0.5, 1) if x >= lowest
     )
     height = min(290, max(200, 100 + 11 * max(plot.k for plot in plots)))
     for plot, box in zip(plots, canvas.strip(height).columns(len(plots), gap=14), strict=True):

@@ -23,7 +23,7 @@ class LeanRenderer(RendererBase):
     """Display units are points, with the origin at the top left and y negative below it."""
 
     def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self._elements: list[str] = []
         self._class: str | None = None
 
@@ -54,7 +54,9 @@ class LeanRenderer(RendererBase):
             if gc.get_capstyle() != "butt":
                 attributes["stroke-linecap"] = gc.get_capstyle()
             if dashes := gc.get_dashes()[1]:
-                attributes["stroke-dasharray"] = " ".join(f"{dash:.3g}" for dash in dashes)
+                attributes["stroke-dasharray"] = " ".join(
+                    f"{dash:.3g}" for dash in np.asarray(dashes)
+                )
         self._elements.append(f'<path{self._spell(attributes)} d="{_steps(path, transform)}"/>')
 
     def draw_text(

@@ -14,7 +14,7 @@ class Tile(NamedTuple):
 
 
 def draw_tiles(canvas: Canvas, tiles: list[Tile], size: float) -> None:
-    """Words that do not fit are shortened. A figure is left out, since part of one would mislead."""
+    """Words that do not fit are shortened. A figure is left out: part of one would mislead."""
     for colour in dict.fromkeys(tile.colour for tile in tiles):
         boxes = (tile.box.inset(0.6) for tile in tiles if tile.colour == colour)
         canvas.shapes([box.corners for box in boxes], colour)
