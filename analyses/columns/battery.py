@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from analyses.columns.field import Field
-from analyses.columns.parsing import same_answer
-from analyses.columns.scales import scale_of, steps_of
+from analyses.columns.scales import fold, scale_of, steps_of
 
 FEWEST_ITEMS = 5
 RATINGS = (-5, 10)
@@ -32,7 +31,7 @@ def find_battery(fields: list[Field]) -> list[Field]:
     for field in able:
         if levels := field.column.levels:
             scale = scale_of(levels)
-            families[frozenset(map(same_answer, levels)) if scale is None else scale].append(field)
+            families[frozenset(map(fold, levels)) if scale is None else scale].append(field)
         elif is_flag(field):
             families[field.bounds].append(field)
     items = max([_ratings(able), *families.values()], key=len)

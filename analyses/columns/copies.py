@@ -51,7 +51,7 @@ def find_sums(fields: list[Field]) -> list[Note]:
         return []
     numbers = numbers - numbers.mean(axis=0)
     # R's diagonal is what the columns before each one leave unexplained of it.
-    r = np.linalg.qr(numbers, mode="r")
+    r = np.asarray(np.linalg.qr(numbers, mode="r"))
     follows = np.abs(np.diag(r)) <= LEFT_OVER * np.linalg.norm(numbers, axis=0)
     notes = []
     for last in np.flatnonzero(follows):
@@ -95,7 +95,7 @@ def _same(first: Floats, second: Floats) -> bool:
         pairs = [(first, second)]
         for log in (np.log, np.log1p):
             pairs += [(log(first), second), (first, log(second))]
-        return any(abs(np.corrcoef(pair)[0, 1]) > SAME_LINE for pair in pairs)
+        return any(abs(np.corrcoef(pair)).min() > SAME_LINE for pair in pairs)
 
 
 def _recoded(fields: list[Field]) -> dict[str, str]:

@@ -43,8 +43,8 @@ class Field:
         return cls(Column(name, kind, "cluster", "", missing=missing, **details), values)
 
     def having(self, **details: Any) -> "Field":
-        changed = replace(self, column=replace(self.column, **details))
-        vars(changed).update(vars(self) | {"column": changed.column})  # The values' facts hold.
+        changed = Field(replace(self.column, **details), self.values, self.notes)
+        vars(changed).update(vars(self) | vars(changed))  # What is known of the values still holds.
         return changed
 
     def holding(self, kind: Any, values: Any, levels: tuple[str, ...] = ()) -> "Field":

@@ -9,10 +9,10 @@ import pandas as pd
 
 from analyses.columns.battery import is_flag
 from analyses.columns.field import Field
-from analyses.columns.unfit import is_code, is_named_id, mark_private, unfit
+from analyses.columns.unfit import is_code, is_named_id, mark_private, unfit, unvarying
 from analyses.errors import InputError
 from analyses.settings import AnalysisSettings
-from analyses.values import Bools, Floats, Ints, Note
+from analyses.values import Bools, Fact, Floats, Ints, Note
 
 RELIABLE = 0.6
 """The usual floor for exploratory work (Nunnally, 1967), after Spearman and Brown's correction."""
@@ -24,6 +24,7 @@ _ACTORS = (
     *("cust", "client", "member", "user", "account", "patient", "buyer", "shopper"),
     *("visitor", "household", "donor", "card"),
 )
+_NOT_ADDED = {"price", "rate", "rating", "score", "age", "lat", "latitude", "lon", "longitude"}
 _QUANTITY = {"quantity", "qty", "units"}
 
 
@@ -86,8 +87,13 @@ def sum_up(
     for field in [*events, *_spending(events)]:
         if field is not when:
             summed += _summaries(log, field, settings, wanted)
-    facts = {"column": key.name, "records": len(entity), "entities": len(entities)}
-    notes = [Note("log_summed_up", "step", {**facts})]  # type: ignore[dict-item]
+    notes = [
+        Note(
+            "log_summed_up",
+            "step",
+            {"column": key.name, "records": len(entity), "entities": log.size},
+        )
+    ]
     if key.column.missing:
         notes.append(
             Note("log_rows_unowned", "caution", {"column": key.name, "records": key.column.missing})
@@ -97,23 +103,21 @@ def sum_up(
     return list({field.name: field for field in summed}.values()), notes
 
 
-def log_hint(fields: list[Field], settings: AnalysisSettings) -> list[Note]:
+def log_hint(fields: list[Field]) -> list[Note]:
     """Suggests `group_by` where customers or the like come back row after row."""
     dated = any(field.column.kind == "date" for field in fields)
     suspects = []
     for field in fields:
         actor = field.words[0].startswith(_ACTORS) or field.column.private
         named = is_named_id(field) or (not field.is_number and field.words[1:] in ((), ("name",)))
-        if field.name in settings.ignore or not named:
-            continue
-        if actor or (dated and is_named_id(field) and field.words[-1] != "code"):
-            if FEWEST_ENTITIES <= field.distinct <= field.filled / FEWEST_EVENTS:
-                suspects.append((actor, field))
+        likely = named and (actor or (dated and is_named_id(field) and field.words[-1] != "code"))
+        if likely and FEWEST_ENTITIES <= field.distinct <= field.filled / FEWEST_EVENTS:
+            suspects.append((actor, field))
     if not suspects:
         return []
     actor, field = max(suspects, key=lambda suspect: (suspect[0], suspect[1].distinct))
-    facts = {"column": field.name, "entities": field.distinct}
-    return [Note("looks_like_log", "caution" if actor else "concern", {**facts})]  # type: ignore[dict-item]
+    facts: dict[str, Fact] = {"column": field.name, "entities": field.distinct}
+    return [Note("looks_like_log", "caution" if actor else "concern", facts)]
 
 
 def _halves(entity: Ints, when: Field | None, events: list[Field], seed: int) -> Bools:
@@ -122,7 +126,7 @@ def _halves(entity: Ints, when: Field | None, events: list[Field], seed: int) ->
         occasions = pd.DataFrame({"entity": entity, "day": when.values})
         occasion = occasions.groupby(["entity", "day"], dropna=False).ngroup().to_numpy()
     if when is None or occasion.max() + 1 < 2 * entity.max():
-        rows = pd.DataFrame({0: entity, **{field.name: field.values for field in events}})
+        rows = pd.DataFrame(dict(enumerate([entity, *(field.values for field in events)])))
         hashes = pd.util.hash_pandas_object(rows, index=False).to_numpy()
         occasion = hashes.argsort().argsort()
     return np.asarray(np.random.default_rng(seed).random(occasion.max() + 1)[occasion] < 0.5)
@@ -130,8 +134,7 @@ def _halves(entity: Ints, when: Field | None, events: list[Field], seed: int) ->
 
 def _measure(name: str, values: Floats, reason: str, unit: str = "") -> Field:
     field = Field.of(name, "number", values, unit=unit)
-    flat = not field.filled or field.constant
-    return field if flat else field.having(reason=f"from the log: {reason}")
+    return field if unvarying(field) else field.having(reason=f"from the log: {reason}")
 
 
 def _recency(log: _Log, when: Field) -> list[Field]:
@@ -178,7 +181,7 @@ def _summaries(
         if not field.column.private:
             yield from _shares(log, field.as_category(), shares)
     elif field.is_number and (measured or unfit(field) is None) and not is_named_id(field):
-        if name != settings.value and field.words[-1] not in ("price", "rate", "rating", "score"):
+        if name != settings.value and field.words[-1] not in _NOT_ADDED:
             total = _measure(f"total {name}", log.total(field.values), "how much", unit)
             yield total.noting(*field.notes)
         yield _if_reliable(log, f"mean {name}", field.values, unit)

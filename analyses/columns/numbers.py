@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.columns.cells import Cells, matching, tidy
-from analyses.columns.field import LARGEST_EXACT
+from analyses.columns.field import LARGEST_EXACT, spread_out
 from analyses.values import Floats
 
 Mark = Literal["point", "comma"]
@@ -20,11 +20,13 @@ _GRAMMAR: dict[Mark, str] = {
     "point": rf"^(?:[1-9]\d{{0,2}}(?:,\d\d)*(?:[, ']\d{{3}})+|\d*)(?:\.\d*)?{_EXPONENT}$",
     "comma": rf"^(?:[1-9]\d{{0,2}}(?:[. ']\d{{3}})+|\d*)(?:,\d*)?{_EXPONENT}$",
 }
-_CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?"
+# Unicode's own classes of letters would take longer to compile than most columns take to read.
+_SIGNS = r"A-Za-z%$\x{a1}-\x{d7ff}"
+_CURRENCY = r"[A-Z]{0,2}[$¢£¥\x{20a0}-\x{20c0}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?"
 _PARTS = (
     rf"^[<>≤≥~≈]?=? ?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<sign>[-+(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})\+? ?"
-    r"(?P<unit>[\p{L}\p{Sc}%‰°][\p{L}\p{Sc}/°.]{0,9}[23]?)?(?P<after>[-)]?)$"
+    rf"(?P<unit>[{_SIGNS}][{_SIGNS}/.]*[23]?)?(?P<after>[-)]?)$"
 )
 _MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
 _CODE = r"^(?:0\d+|\+\d{8,}|\d{16,})$"
@@ -47,19 +49,28 @@ def are_codes(cells: Cells) -> bool:
     return bool(matching(cells, _CODE).any())
 
 
+def cast_to_floats(cells: Cells) -> "Cells | None":
+    """None unless every cell is a bare number or a usual gap."""
+    try:
+        # Arrow is slow to fail, so a long column is tried on its first cells.
+        for part in (cells[:100], cells) if len(cells) > 1_000 else (cells,):
+            gaps = pc.is_in(part, _PLAIN_GAPS)
+            numbers = pc.cast(
+                pc.if_else(gaps, None, part) if pc.any(gaps).as_py() else part, pa.float64()
+            )
+    except pa.ArrowInvalid:
+        return None
+    return numbers
+
+
 def plain_numbers(cells: Cells, mark: Mark) -> Floats | None:
     """The fast way, for cells that hold bare numbers and nothing else."""
     if mark == "comma":
         if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
         cells = pc.replace_substring(cells, ",", ".")
-    try:
-        numbers = pc.cast(cells, pa.float64())
-    except pa.ArrowInvalid:
-        try:
-            numbers = pc.cast(pc.if_else(pc.is_in(cells, _PLAIN_GAPS), None, cells), pa.float64())
-        except pa.ArrowInvalid:
-            return None
+    if (numbers := cast_to_floats(cells)) is None:
+        return None
     values: Floats = numbers.to_numpy(zero_copy_only=False)
     if numbers.null_count == len(numbers) and pc.any(pc.equal(cells, "NA")).as_py():
         return None  # It may be a stretch of North America.
@@ -84,21 +95,28 @@ def written_numbers(cells: Cells, mark: Mark, insist: bool = False) -> Numbers:
     values = pc.cast(pc.if_else(readable, bare, None), pa.float64()).to_numpy(zero_copy_only=False)
     signs = pc.binary_join_element_wise(parts["before"], parts["sign"], parts["after"], "")
     values = np.where(matching(signs, r"-|\(\)"), -values, values)
-    return _in_one_unit(values, parts["currency"].to_pandas(), parts["unit"].to_pandas())
+    currencies, units = parts["currency"], parts["unit"]
+    if not (matching(currencies, ".") | matching(units, ".")).any():
+        return Numbers(values, "")
+    return _in_one_unit(values, currencies.to_pandas(), units.to_pandas())
 
 
 def decimal_mark(columns: Iterable[Cells]) -> Mark | None:
     """The mark that most of a table's numbers can only be read with, if any."""
     chunks = [chunk for column in columns for chunk in pa.chunked_array(column).chunks]
     cells = pa.chunked_array(chunks, pa.string()).combine_chunks()
-    return _favoured(_split(tidy(cells))["digits"])
+    marked = cells.filter(matching(cells, "[.,]"))
+    return _favoured(_split(tidy(marked[spread_out(len(marked))]))["digits"])
 
 
-def doubtful_cell(cells: Cells) -> str | None:
-    """A cell such as 1.234 that stands beside one such as 950, so that the mark matters."""
+def doubtful_cell(cells: Cells, mark: Mark) -> str | None:
+    """A cell such as 1.234 whose point would be dropped, or that stands beside one such as 950."""
+    if not matching(cells, r"[.,]\d{3}").any():
+        return None
     digits = _split(tidy(cells))["digits"]
     either = matching(digits, r"^[1-9]\d{0,2}[.,]\d{3}$")
-    if either.any() and matching(digits, r"^[1-9]\d{0,2}$").any() and not _favoured(digits):
+    telling = r"^[1-9]\d{0,2}$" + (r"|\." if mark == "comma" else "")
+    if either.any() and matching(digits, telling).any() and not _favoured(digits):
         return str(digits[int(either.argmax())].as_py())
     return None
 

@@ -1,5 +1,7 @@
 """What each column is for. The user's word comes first, then the rules, in the order below."""
 
+from collections import Counter
+
 from analyses.columns.battery import find_battery, is_flag
 from analyses.columns.copies import find_copies
 from analyses.columns.field import Field
@@ -7,11 +9,14 @@ from analyses.columns.parsing import dates_as_numbers
 from analyses.columns.unfit import (
     COORDINATE,
     COUNTER,
+    SPARSE,
     best_label,
     is_code,
+    is_saved_index,
     mark_coordinates,
     mark_private,
     unfit,
+    unvarying,
 )
 from analyses.errors import InputError
 from analyses.settings import AnalysisSettings
@@ -20,7 +25,6 @@ from analyses.table import Role
 ENOUGH_MEASURES = 3
 SWAMPED = 3
 """Categories are the basis, whatever the measures, when they are this many times as numerous."""
-FEWEST_RANKINGS = 3
 MOST_CLASSES = 10
 ITEM = "one of many items on the same scale"
 
@@ -51,19 +55,17 @@ def _as_told(fields: Fields, settings: AnalysisSettings) -> Fields:
     def named(*names: str | None) -> list[Field]:
         return [fields[name] for name in names if name is not None]
 
-    told = _cast([_usable(f) for f in named(*settings.describe)], "describe", "named in describe")
+    told = _describing(
+        [_usable(f) for f in named(*settings.describe)], "named in describe", settings
+    )
     chosen = [_usable(field) for field in named(*settings.columns)]
     chosen = [dates_as_numbers(f) if f.column.kind == "date" else f for f in chosen]
     told |= _cast(chosen, "cluster", "named in columns")
-    told |= {f.name: f.having(role="ignore", reason=_flat(f)) for f in chosen if _flat(f)}
+    told |= {f.name: f.having(role="ignore", reason=unvarying(f)) for f in chosen if unvarying(f)}
     told |= _cast(named(settings.weight), "ignore", "the survey weight")
     told |= _cast(named(settings.key), "ignore", "the key from run to run")
     told |= _cast(named(settings.label), "label", "named as the label")
     return told | _cast(named(*settings.ignore), "ignore", "named in ignore")
-
-
-def _flat(field: Field) -> str:
-    return "empty" if not field.filled else "the same in every row" if field.constant else ""
 
 
 def _usable(field: Field) -> Field:
@@ -81,11 +83,19 @@ def _set_unfit_aside(fields: Fields, settings: AnalysisSettings) -> Fields:
         field.name: field.having(role=verdict[0], reason=verdict[1])
         for field in _undecided(fields)
         if (verdict := unfit(field))
-        and (field.name not in typed or field.column.private or _flat(field))
+        and (field.name not in typed or field.column.private or unvarying(field))
     }
-    counters = [name for name, field in found.items() if field.column.reason == COUNTER]
-    rankings = counters if len(counters) >= FEWEST_RANKINGS else []
-    return {name: field for name, field in found.items() if name not in rankings}
+    first = next(iter(fields.values()))
+    if (
+        not first.column.reason
+        and first.name not in typed
+        and is_saved_index(list(fields.values()))
+    ):
+        found |= _cast([first], "ignore", COUNTER)
+    # Many such columns are what the table is made of: rankings, or a sparse table of ratings.
+    reasons = Counter(field.column.reason for field in found.values())
+    usual = {reason for reason in (COUNTER, SPARSE) if reasons[reason] > max(2, len(fields) / 2)}
+    return {name: field for name, field in found.items() if field.column.reason not in usual}
 
 
 def _find_label(fields: Fields, settings: AnalysisSettings) -> Fields:
@@ -101,14 +111,15 @@ def _find_label(fields: Fields, settings: AnalysisSettings) -> Fields:
 def _find_basis(fields: Fields, settings: AnalysisSettings) -> Fields:
     rest = _undecided(fields)
     if settings.columns:
-        chosen = [
-            field
-            for field in fields.values()
-            if field.column.role == "cluster" and field.column.reason
-        ]
-        items = find_battery(chosen)
-        decided = _cast([_coded(f, settings) for f in rest], "describe", "not named in columns")
+        able = [field for field in fields.values() if field.column.role == "cluster"]
+        named = set(settings.columns)
+        items = find_battery(chosen := [field for field in able if field.name in named])
+        decided = _describing(
+            [f for f in able if f.name not in named], "not named in columns", settings
+        )
         return decided | (_cast(items, "cluster", ITEM) if len(items) == len(chosen) else {})
+    if settings.group_by:
+        return _describing(rest, "background to the log", settings)
 
     decided = _cast(find_battery(rest), "cluster", ITEM)
     rest = [field for field in rest if field.name not in decided]
@@ -116,12 +127,22 @@ def _find_basis(fields: Fields, settings: AnalysisSettings) -> Fields:
         decided |= _cast([fields[copy]], "ignore", f"a copy of {original}")
     rest = [_coded(field, settings) for field in rest if field.name not in decided]
     if any(field.column.reason == ITEM for field in decided.values()):
-        return decided | _cast(rest, "describe", "background to the items")
+        return decided | _describing(rest, "background to the items", settings)
     return decided | _measures_or_categories(rest, fields, settings)
 
 
+def _describing(fields: list[Field], reason: str, settings: AnalysisSettings) -> Fields:
+    """Codes and flags describe as categories, by their shares."""
+    coded = {f.name for f in fields if is_flag(f) or is_code(f)} - {
+        *settings.numbers,
+        settings.value,
+    }
+    return _cast([f.as_category() if f.name in coded else f for f in fields], "describe", reason)
+
+
 def _coded(field: Field, settings: AnalysisSettings) -> Field:
-    return field.as_category() if field.name not in settings.numbers and is_code(field) else field
+    told = field.name in (*settings.numbers, settings.value)
+    return field.as_category() if not told and is_code(field) else field
 
 
 def _measures_or_categories(
@@ -129,7 +150,7 @@ def _measures_or_categories(
 ) -> Fields:
     """A category parts the rows perfectly, so it may join in only among several of its kind."""
     coded = {field.name for field in rest if is_flag(field)} | _class_column(rest)
-    coded -= set(settings.numbers)
+    coded -= {*settings.numbers, settings.value}
     measures = [field for field in rest if field.is_number and field.name not in coded]
     categories = [field for field in rest if not field.is_number or field.name in coded]
     places = [f for f in fields.values() if f.column.axis and f.column.reason == COORDINATE]

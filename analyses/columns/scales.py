@@ -1,6 +1,7 @@
 """Answers that have an order: yes and no, worded ratings, and bands such as 18-24."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 YES_NO = "no/n/false/f/non/nein/não/nao/nee/нет/否, yes/y/true/t/oui/ja/sim/sí/si/да/是"
@@ -28,7 +29,8 @@ _SCALES = (
     "terrible/very poor/very bad, poor/bad, below average, fair, "
     "average/ok/okay/neutral/satisfactory, above average, good, very good, excellent, outstanding",
     "none, very low, low, medium/med/mid/middle/moderate/average/normal, high, very high",
-    "not at all, a little/slightly, somewhat, moderately, quite a bit, very/a lot/very much, extremely",
+    "not at all, a little/slightly, somewhat, moderately, quite a bit, "
+    "very/a lot/very much, extremely",
     "none, mild/light, moderate, severe/heavy, very severe",
     "very small, small, medium, large/big, very large/extra large",
     "xs, s, m, l, xl, xxl",
@@ -47,7 +49,9 @@ _BAND = re.compile(
 
 
 def fold(spelling: str) -> str:
-    return re.sub(r"[_ ]+", " ", spelling.casefold()).rstrip(". ")
+    """What the spellings of one answer have in common."""
+    plain = unicodedata.normalize("NFKC", spelling).casefold().replace("’", "'")
+    return re.sub(r"[_ ]+", " ", plain).rstrip(". ") or plain
 
 
 def scale_of(levels: Sequence[str]) -> int | None:
@@ -63,6 +67,8 @@ def steps_of(levels: Sequence[str]) -> list[float] | None:
         return [_STEPS[scale][answer] for answer in answers]
     numbered = [match for answer in answers if (match := _NUMBERED.fullmatch(answer))]
     bands = [match for answer in answers if (match := _BAND.fullmatch(answer))]
+    if all(re.fullmatch(_NUMBER, answer) for answer in answers):
+        return None
     if len(numbered) == len(levels):
         steps = [float(match[1] or match[2]) for match in numbered]
     elif len(bands) == len(levels):

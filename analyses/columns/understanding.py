@@ -11,9 +11,11 @@ from analyses.columns.copies import find_sums
 from analyses.columns.field import Field
 from analyses.columns.logs import log_hint, sum_up
 from analyses.columns.numbers import Mark
-from analyses.columns.parsing import parse, parse_numbers, parse_text, same_answer, without_codes
+from analyses.columns.parsing import parse, parse_numbers, parse_text, without_codes
 from analyses.columns.roles import ITEM, assign_roles
-from analyses.columns.scales import scale_of, steps_of
+from analyses.columns.scales import fold, scale_of, steps_of
+from analyses.columns.unfit import CONSTANT, EMPTY
+from analyses.columns.worded import MOST_STEPS
 from analyses.errors import InputError, did_you_mean
 from analyses.settings import AnalysisSettings
 from analyses.table import Column, Table
@@ -54,7 +56,7 @@ def understand(grid: Grid, settings: AnalysisSettings) -> Table:
     fields = [f.having(description=meanings[f.name]) if f.name in meanings else f for f in fields]
     notes += find_sums([field for field in fields if field.column.role == "cluster"])
     if not settings.group_by:
-        notes += log_hint(fields, settings)
+        notes += log_hint(fields)
     return _assemble(fields, settings, notes)
 
 
@@ -68,7 +70,7 @@ def require_basis(table: Table) -> None:
             f"This looks like a log, with many rows for each {column!r} and nothing to measure. "
             f'Sum it up to one row for each with --group-by "{column}" (the `group_by` setting).'
         )
-    if {column.reason for column in table.columns} <= {"the same in every row", "empty"}:
+    if {column.reason for column in table.columns} <= {CONSTANT, EMPTY}:
         raise InputError("All rows are the same, so there are no groups to find.")
     reasons = "; ".join(f"{column.name!r}: {column.reason}" for column in table.columns[:8])
     raise InputError(
@@ -127,7 +129,8 @@ def _fitted(field: Field, column: Column) -> Field:
     """The field's values, put on the column's own levels."""
     if column.levels:
         found = field.as_category()
-        places = [_place(level, column.levels) for level in found.column.levels]
+        known = {fold(level): at for at, level in enumerate(column.levels)}
+        places = [_place(fold(level), known) for level in found.column.levels]
         codes = np.array([*places, -1])[found.values.codes]
         if unseen := int((codes < 0).sum()) - found.column.missing:
             note = Note("unseen_categories", "concern", {"column": column.name, "cells": unseen})
@@ -142,13 +145,13 @@ def _fitted(field: Field, column: Column) -> Field:
     )
 
 
-def _place(answer: str, levels: tuple[str, ...]) -> int:
-    known = [same_answer(level) for level in levels]
+def _place(answer: str, known: dict[str, int]) -> int:
+    """Where an answer is among the known ones, perhaps in other words, or -1."""
     for spelling in (answer, answer.removesuffix(".0")):
-        if same_answer(spelling) in known:
-            return known.index(same_answer(spelling))
-    if scale_of([*levels, answer]) is not None:
-        *steps, step = steps_of([*levels, answer]) or []
+        if spelling in known:
+            return known[spelling]
+    if len(known) <= MOST_STEPS and scale_of([*known, answer]) is not None:
+        *steps, step = steps_of([*known, answer]) or []
         return steps.index(step) if step in steps else -1
     return -1
 

@@ -32,7 +32,7 @@ _CODES = _PLACE_CODES | {
     *("code", "cd", "type", "class", "category", "cat", "group", "cluster", "segment", "label"),
     *("target", "species", "variety", "cultivar", "gender", "sex", "region", "country", "state"),
     *("district", "county", "city", "channel", "status", "race", "ethnicity", "occupation"),
-    *("department", "dept", "brand", "store", "branch", "origin", "marital", "religion"),
+    *("department", "dept", "origin", "marital", "religion"),
 }
 _QUANTITIES = {"per", "by", "of", "in", "n", "num", "number", "count", "total", "mean", "avg"}
 _CALENDAR = {"year": (1800, 2200), "yr": (1800, 2200), "month": (1, 12), "weekday": (0, 7)}
@@ -43,9 +43,12 @@ _AXES = {
     "latitude": {"lat", "latitude", "latitud", "breitengrad"},
     "longitude": {"lon", "lng", "long", "longitude", "longitud", "längengrad"},
 }
+_INDEX_NAMES = ("Column 1", "Unnamed: 0", "index", "rownames", "...1")
+_ANGLES = ("deg", "degrees", "dd", "wgs")
 _DEGREES = {"latitude": 90, "longitude": 360}
 
 IDENTIFIER, COUNTER, COORDINATE = "an identifier", "counts the rows", "a coordinate"
+SPARSE, EMPTY, CONSTANT = "mostly empty", "empty", "the same in every row"
 
 
 def mark_private(field: Field) -> Field:
@@ -64,23 +67,25 @@ def mark_private(field: Field) -> Field:
 def mark_coordinates(fields: list[Field]) -> list[Field]:
     """The first latitude and longitude get their axes, if they are in degrees."""
     found = {
-        axis: [f for f in fields if f.is_number and f.filled and not words.isdisjoint(f.words)]
+        axis: [f for f in fields if f.is_number and f.filled and _last_word(f) in words]
         for axis, words in _AXES.items()
     }
     if not all(found.values()):
         return fields
-    # "Long calls" is no longitude, so the word must end the name, or nearly.
-    found = {
-        axis: [f for f in named if f.words[-1] in _AXES[axis] | {"deg", "degrees", "dd", "wgs"}]
-        for axis, named in found.items()
+    marked = {
+        f.name: f.having(role="describe", reason=COORDINATE)
+        for named in found.values()
+        for f in named
     }
-    if not all(found.values()):
-        return fields
-    marked = {f.name: f.having(role="describe", reason=COORDINATE) for f in sum(found.values(), [])}
     first = {axis: named[0] for axis, named in found.items()}
     if all(np.median(np.abs(f.observed)) <= _DEGREES[axis] for axis, f in first.items()):
         marked |= {f.name: marked[f.name].having(axis=axis) for axis, f in first.items()}
     return [marked.get(field.name, field) for field in fields]
+
+
+def unvarying(field: Field) -> str:
+    """The reason, if the column tells no row from another."""
+    return EMPTY if not field.filled else CONSTANT if field.constant else ""
 
 
 def unfit(field: Field) -> tuple[Role, str] | None:
@@ -88,10 +93,8 @@ def unfit(field: Field) -> tuple[Role, str] | None:
     kind = field.column.kind
     if field.column.private:
         return "ignore", "e-mail addresses or phone numbers"
-    if not field.filled:
-        return "ignore", "empty"
-    if field.constant:
-        return "ignore", "the same in every row"
+    if reason := unvarying(field):
+        return "ignore", reason
     if kind == "date":
         return "ignore", "a date"
     if _counts_rows(field):
@@ -104,10 +107,10 @@ def unfit(field: Field) -> tuple[Role, str] | None:
     if kind == "text" or len(field.column.levels) > MOST_CATEGORIES:
         return "ignore", "text with too many different values"
     if field.column.missing > MOSTLY_EMPTY * len(field.values):
-        return "describe" if field.is_number else "ignore", "mostly empty"
-    if field.whole and (span := _CALENDAR.get(" ".join(field.words))):
-        if span[0] <= field.bounds[0] and field.bounds[1] <= span[1]:
-            return "describe", "part of a date"
+        return "describe" if field.is_number else "ignore", SPARSE
+    span = _CALENDAR.get(field.name.casefold())
+    if span and field.whole and span[0] <= field.bounds[0] and field.bounds[1] <= span[1]:
+        return "describe", "part of a date"
     return None
 
 
@@ -117,6 +120,8 @@ def is_named_id(field: Field) -> bool:
     words = field.words
     if words[-1] in _ID or words[0] == "id" or _NUMBERED_THING.fullmatch("".join(words[-2:])):
         return True
+    if not _QUANTITIES.isdisjoint(words[:-1]):
+        return False
     if words[-1] in _PLACE_CODES or words[-1] == "code":
         return True
     return words[-1] in _SERIAL - {"index"} and field.distinct == field.filled >= SURE_COUNTER
@@ -126,7 +131,9 @@ def is_code(field: Field) -> bool:
     """Integers whose name says that they stand for categories."""
     if not field.whole or field.bounds[0] < 0:
         return False
-    named = field.words[-1] in _CODES and _QUANTITIES.isdisjoint(field.words)
+    named = (
+        field.words[-1] in _CODES and _QUANTITIES.isdisjoint(field.words) and field.bounds[0] <= 1
+    )
     return (named or is_named_id(field)) and field.distinct <= min(
         MOST_CATEGORIES, field.filled / 2
     )
@@ -142,7 +149,7 @@ def best_label(fields: list[Field]) -> Field | None:
         field
         for field in fields
         if (field.column.kind == "text" or field.column.reason == IDENTIFIER)
-        and (not field.is_number or is_named_id(field))
+        and (not field.is_number or (is_named_id(field) and field.words[-1] not in _PLACE_CODES))
         and field.column.reason != "free text"
         and not field.column.private
         and field.distinct >= NEARLY_UNIQUE * len(field.values)
@@ -150,14 +157,20 @@ def best_label(fields: list[Field]) -> Field | None:
     return max(able, key=merit, default=None)
 
 
+def is_saved_index(fields: list[Field]) -> bool:
+    """Whether the first column is the row numbers that pandas and R write, with no name."""
+    first, *others = fields
+    nameless = first.name in _INDEX_NAMES and any(f.words != first.words for f in others)
+    return nameless and first.whole and first.distinct == len(first.values)
+
+
 def _counts_rows(field: Field) -> bool:
     """Each of n consecutive integers once, or nearly so where the name admits to numbering."""
     if not field.whole or field.column.missing:
         return False
     rows, (low, high) = len(field.values), field.bounds
-    if field.words[-1] in _SERIAL or field.words in (("unnamed",), ("row",)):
-        if field.distinct == rows and (np.diff(field.values) > 0).all():
-            return True
+    if " ".join(field.words) in _SERIAL | {"row"} and (np.diff(field.values) > 0).all():
+        return True
     if high - low + 1 != rows or field.distinct != rows:
         return False
     return rows >= SURE_COUNTER or bool((np.diff(field.values) == 1).all())
@@ -169,6 +182,11 @@ def _is_long_code(field: Field) -> bool:
         return False
     same_length = len({len(f"{end:.0f}") for end in field.bounds}) == 1
     return same_length and field.distinct == field.filled and bool((field.observed % 10).any())
+
+
+def _last_word(field: Field) -> str:
+    """Any unit of angle aside. "Long calls" is no longitude, but "start_long_deg" is."""
+    return next((word for word in reversed(field.words) if word not in _ANGLES), "")
 
 
 def _is_prose(field: Field) -> bool:

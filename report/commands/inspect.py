@@ -16,6 +16,8 @@ from report.sources.opening import open_source
 
 MOST_LISTED = 200
 """Past this many columns, those that are simply clustered on are only counted."""
+PIPED_WIDTH = 130
+LONGEST_VALUE = 18
 _STYLES = {"cluster": "bold green", "describe": "cyan", "label": "magenta", "ignore": "dim"}
 
 
@@ -42,9 +44,11 @@ def as_toml(table: Table, settings: Settings) -> str:
         lines = "".join(f"    {_toml(c.name)},  # {c.kind}: {c.reason}\n" for c in columns)
         return f"{setting} = [\n{lines}]"
 
-    given = {name: value for name, value in vars(settings).items() if value != vars(Settings())[name]}
+    given = {
+        name: value for name, value in vars(settings).items() if value != vars(Settings())[name]
+    }
     given |= {"label": table.label.name} if table.label and not table.summed_up else {}
-    coded = [c.name for c in table.columns if c.kind == "category" and c.role == "cluster"]
+    coded = [c.name for c in table.columns if c.kind == "category" and c.role != "ignore"]
     given |= {"categories": coded} if coded and not table.summed_up else {}
     roles: dict[str, Role] = {"columns": "cluster", "describe": "describe", "ignore": "ignore"}
     return "\n".join(
@@ -93,24 +97,39 @@ def _show(name: str, table: Table) -> None:
     from rich.console import Console
     from rich.table import Table as Listing
 
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)
+    console = Console(
+        markup=False,
+        emoji=False,
+        highlight=False,
+        width=None if sys.stdout.isatty() else PIPED_WIDTH,
+    )
     shown = Listing(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for heading in ("Column", "Role", "Why", "Kind", "Empty", "Values"):
-        shown.add_column(heading, justify="right" if heading == "Empty" else "left", overflow="fold")
+        shown.add_column(
+            heading, justify="right" if heading == "Empty" else "left", overflow="fold"
+        )
     skipped = table.having("cluster")[10:] if len(table.columns) > MOST_LISTED else ()
     hidden = {column.name for column in skipped}
     for column in table.columns:
         if column.name not in hidden:
             empty = number(column.missing) if column.missing else ""
             role = console.render_str(column.role, style=_STYLES[column.role])
-            shown.add_row(column.name, role, column.reason, column.kind, empty, _values(table, column))
+            shown.add_row(
+                column.name, role, column.reason, column.kind, empty, _values(table, column)
+            )
     console.print(
         f"{name}: {counted(table.rows, 'row')}, {counted(len(table.columns), 'column')}, "
         f"{number(len(table.having('cluster')))} to cluster on\n",
         style="bold",
     )
     console.print(shown)
-    console.print(f"... and {counted(len(skipped), 'more column')} to cluster on\n" if skipped else "")
+    console.print(
+        f"... and {counted(len(skipped), 'more column')} to cluster on\n" if skipped else ""
+    )
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 1]}…"
 
 
 def _values(table: Table, column: Column) -> str:
@@ -118,9 +137,9 @@ def _values(table: Table, column: Column) -> str:
         return ""
     values = table.values[column.name]
     if column.levels:
-        return listing(column.levels, 4)
+        return listing(map(_shortened, column.levels), 4)
     if column.kind == "text":
-        return ", ".join([*values.dropna()[:2], "..."])
+        return ", ".join([*map(_shortened, values.dropna()[:2]), "…"])
     if column.kind == "date":
         return f"{values.min():%Y-%m-%d} to {values.max():%Y-%m-%d}"
     return f"{number(values.min())} to {number(values.max())} {column.unit}".strip()

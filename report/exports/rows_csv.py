@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.columns.cells import Cells, as_text
+from analyses.columns.numbers import cast_to_floats
 from analyses.study import Flag, Rows
 from analyses.table import Table
 from report.sources.sheet import BLOCK_ROWS
@@ -111,7 +112,11 @@ def _joined(*parts: "Cells | str") -> Cells:
 def _escaped(cells: Cells) -> Cells:
     """As CSV cells. An apostrophe keeps a spreadsheet from running text as a formula."""
     text = as_text(cells).fill_null("")
-    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or _all_numbers(text):
+    if (
+        pa.types.is_integer(cells.type)
+        or pa.types.is_floating(cells.type)
+        or cast_to_floats(text) is not None
+    ):
         return text
     formulas = pc.match_substring_regex(text, _FORMULA)
     if pc.any(formulas).as_py():
@@ -122,12 +127,3 @@ def _escaped(cells: Cells) -> Cells:
     if pc.any(awkward).as_py():
         text = pc.if_else(awkward, _joined('"', pc.replace_substring(text, '"', '""'), '"'), text)
     return text
-
-
-def _all_numbers(text: Cells) -> bool:
-    try:
-        pc.cast(text[:10], pa.float64())
-        pc.cast(text, pa.float64())
-    except pa.ArrowInvalid:
-        return False
-    return True

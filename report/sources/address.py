@@ -8,7 +8,7 @@ from urllib.parse import unquote
 STANDARD_INPUT = "-"
 _URL = re.compile(r"[A-Za-z][\w+]+://")
 _SECRET = re.compile(
-    r"://[^:/]*:(?P<login>.*)@|(?:password|passwd|pwd|secret|token|odbc_connect)=(?P<option>[^&]*)",
+    r":/+[^:/]*:(?P<login>.*)@|(?:password|passwd|pwd|secret|token|odbc_connect)=(?P<option>[^&]*)",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -20,7 +20,7 @@ def is_url(source: object) -> bool:
 def without_password(text: str, source: str | None = None) -> str:
     """`text`, less any password in the address `source`, which by default is the text itself."""
     if source is None:
-        return _SECRET.sub(_starred, text) if _URL.search(text) else text
+        return _SECRET.sub(_starred, text)
     secrets = {match["login"] or match["option"] or "" for match in _SECRET.finditer(source)}
     secrets |= {unquote(secret) for secret in secrets}
     # A driver that misreads an unescaped @ quotes the password's tail as the host.

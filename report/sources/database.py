@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,7 @@ from report.sources.typed import from_frame
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/""", re.DOTALL)
 _READING = re.compile(r"[\s(]*(?:select|with|values|table)\b[^;]*[;\s]*", re.IGNORECASE)
+_POSTGRES_DRIVERS = ("psycopg", "psycopg2", "pg8000")
 _READ_ONLY = {
     "sqlite": "PRAGMA query_only = ON",
     **dict.fromkeys(("postgresql", "mysql", "mariadb", "oracle"), "SET TRANSACTION READ ONLY"),
@@ -33,7 +35,7 @@ def read_database(address: str, query: str | None) -> tuple[str, Sheet]:
     except ImportError as error:
         message = (
             f"This database needs the driver {error.name!r}. Install it, or name one that you "
-            "have in the address, as in postgresql+pg8000://."
+            "have in the address, as in mysql+pymysql://."
         )
     except Exception as error:  # Each driver has errors of its own, and any may quote the address.
         cause = str(getattr(error, "orig", None) or error).strip().splitlines()[:1]
@@ -50,6 +52,9 @@ def read_sqlite(path: Path, query: str | None) -> Sheet:
 
 
 def _engine(url: sqlalchemy.URL) -> sqlalchemy.Engine:
+    if url.drivername in ("postgres", "postgresql"):
+        driver = next(filter(find_spec, _POSTGRES_DRIVERS), _POSTGRES_DRIVERS[-1])
+        url = url.set(drivername=f"postgresql+{driver}")
     if url.get_backend_name() != "sqlite":
         return sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
     path = Path((url.database or "").removeprefix("file:"))
@@ -71,7 +76,9 @@ def _read(engine: sqlalchemy.Engine, query: str | None) -> Sheet:
         names, parts, rows = list(result.keys()), [], 0
         for part in result.partitions(BLOCK_ROWS):
             check_shape(rows := rows + len(part), len(names))
-            parts.append(pd.DataFrame.from_records(part, columns=names))
+            parts.append(
+                pd.DataFrame(list(map(tuple, part)), columns=names, dtype=object).convert_dtypes()
+            )
     if not parts:
         return Sheet.holding(pa.table([pa.array([], pa.string())] * len(names), names=names))
     return from_frame(pd.concat(parts, ignore_index=True))

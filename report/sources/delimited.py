@@ -20,6 +20,7 @@ from report.sources.limits import MAX_LINE, MAX_UNPACKED, check_shape, check_unp
 from report.sources.sheet import Sheet
 
 BLOCK_CHARACTERS = 4 * 2**20
+FEWEST_LINES, MOST_GROWTH = 500, 15
 SNIFFED_CHARACTERS = 2**18
 LONGEST_CELL_LINES = 1_000
 SPACES, ALIGNED = " ", "  "
@@ -66,6 +67,10 @@ def _texts(file: File, encoding: str | None) -> Iterator[str]:
     size = 0
     with file.text(encoding) as stream:
         while text := stream.read(BLOCK_CHARACTERS):
+            # Each block costs some work for every column, so a wide table gets larger blocks.
+            text += stream.read(
+                len(text) * min(MOST_GROWTH, FEWEST_LINES // (text.count("\n") + 1))
+            )
             lines = [text, stream.readline(MAX_LINE)]
             if len(lines[1]) == MAX_LINE:
                 raise InputError(f"A line is longer than {MAX_LINE:,} characters, the limit.")
@@ -104,15 +109,13 @@ def _fit(sample: str, separator: str) -> float:
     if separator in ", " and _is_one_column(rows, separator):
         return 0
     cells = [cell for row in rows[-20:] for cell in row[:50]]
-    figures = sum(FIGURE.fullmatch(cell.strip()) is not None for cell in cells) / len(cells)
+    figures = any(FIGURE.fullmatch(cell.strip()) for cell in cells)
     if separator.isspace() and separator != "\t":
         return 0.9 * lengths[usual] / len(rows) if figures else 0
     # Rows may stop short, or carry a stray separator, in a table that is still plainly one.
-    return (
-        (lengths[usual] + lengths.total()) / (2 * len(rows))
-        + 0.2 * bool(figures) * (separator != ",")
-        + 0.2 * bool(figures)
-    )
+    regular = (lengths[usual] + lengths.total()) / (2 * len(rows))
+    # Commas cut 1,5;2,5 into figures too, so figures say less for them.
+    return regular + figures * (0.2 if separator == "," else 0.4)
 
 
 def _is_one_column(rows: list[Row], separator: str) -> bool:

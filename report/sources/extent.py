@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from analyses.columns.cells import tidy
 from analyses.columns.numbers import written_numbers
-from analyses.values import Bools, Note
+from analyses.values import Bools, Ints, Note
 from report.sources.header import (
     COLUMNS_SEEN,
     FIGURE,
@@ -24,6 +24,8 @@ from report.sources.sheet import Block
 
 MOST_SUMMARIES = 4
 MOST_FOOTNOTES = 50
+MANY_BELOW = 20
+MOST_ADDED = 20_000
 ROUNDING = 0.005
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?totals?\b.*|.*\btotal|sum|summe|gesamt|insgesamt|totale|totaal|soma|"
@@ -79,7 +81,7 @@ def _rows(cells: pa.Table, start: int, count: int) -> list[Row]:
     return [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
 
 
-def _cells_in_rows(cells: pa.Table, enough: int) -> np.ndarray:
+def _cells_in_rows(cells: pa.Table, enough: int) -> Ints:
     """How many cells each row has filled, counting no further than `enough`."""
     counts = np.zeros(len(cells), dtype=int)
     for at in range(cells.num_columns):
@@ -104,7 +106,8 @@ def _ending(cells: pa.Table, header: Row, whole: bool) -> Block:
     end = _before_footnotes(cells.slice(0, _before_next_table(cells, data, figures)), data, figures)
     notes = []
     if below := int(data[end:].sum()):
-        notes.append(Note("rows_below_skipped", "concern", {"rows": below}))
+        many = below > max(MANY_BELOW, end / 10)
+        notes.append(Note("rows_below_skipped", "caution" if many else "concern", {"rows": below}))
     cells = _where(cells.slice(0, end), data[:end])
     rows = len(cells)
     while rows - len(cells) < MOST_SUMMARIES and (start := _summary_start(cells, figures)):
@@ -120,7 +123,11 @@ def _before_next_table(cells: pa.Table, data: Bools, figures: list[int]) -> int:
     """Another table starts where a gap or a caption is followed by other headings."""
     full = _cells_in_rows(cells, 2) > 1
     for start in (np.flatnonzero(~full[:-1] & full[1:]) + 1)[-MOST_FOOTNOTES:]:
-        if full[:start].any() and is_heading(_rows(cells, start, 1)[0], figures):
+        if (
+            len(figures) > 1
+            and full[:start].any()
+            and is_heading(_rows(cells, start, 1)[0], figures)
+        ):
             end = int(np.flatnonzero(full[:start])[-1]) + 1
             if data[end : start + 1].any():  # The same header, with no caption, only continues.
                 return end
@@ -167,12 +174,16 @@ def _sums_up(cells: pa.Table, at: int, others: pa.Table, figures: list[int]) -> 
         if (_TOTAL.fullmatch(cell.rstrip(":")) or _AVERAGE.fullmatch(cell))
         and not pc.any(pc.equal(others.column(column), cell)).as_py()
     ]
-    if not stated or len(others) < 2 or (not words and len(stated) < 2):
+    if (
+        not stated
+        or len(others) < 2
+        or (not words and (len(stated) < 2 or len(others) > MOST_ADDED))
+    ):
         return False
     sums = means = peaks = 0
     for column in stated:
         texts = pa.concat_arrays(
-            [pa.array([row[column]]), others.column(column)[-20_000:].combine_chunks()]
+            [pa.array([row[column]]), others.column(column)[-MOST_ADDED:].combine_chunks()]
         )
         numbers = written_numbers(tidy(texts), "point").values
         own, rest = numbers[0], numbers[1:][~np.isnan(numbers[1:])]

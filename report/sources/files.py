@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -33,6 +34,10 @@ _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 class File:
     name: str
     open_packed: Callable[[], IO[bytes]]
+
+    @classmethod
+    def holding(cls, name: str, contents: bytes) -> "File":
+        return cls(name, lambda: io.BytesIO(contents))
 
     @property
     def plain_size(self) -> int:
@@ -64,7 +69,7 @@ class File:
 
     @contextmanager
     def text(self, encoding: str | None) -> Iterator[IO[str]]:
-        encoding = encoding or self._encoding()
+        encoding = encoding or self._encoding
         try:
             with self.binary() as stream:
                 yield io.TextIOWrapper(stream, encoding)
@@ -74,15 +79,17 @@ class File:
                 "encoding in `encoding`, such as cp1252."
             ) from None
 
+    @cached_property
     def _encoding(self) -> str:
+        start = self.start(DETECTED_BYTES)
         found = chardet.detect(
-            self.start(DETECTED_BYTES), max_bytes=DETECTED_BYTES, prefer_superset=True
+            start, max_bytes=DETECTED_BYTES, encoding_era=chardet.EncodingEra.MODERN_WEB
         )["encoding"]
         if found is None:
             raise InputError(
                 f"{self.name} is not text, nor in a format that can be read. Save it as CSV."
             )
-        return found
+        return "utf-8" if found == "ascii" else found  # Accents may be still to come.
 
     def _unpacked(self, packed: IO[bytes]) -> Any:
         signature = packed.read(8)

@@ -66,13 +66,17 @@ def find_header(rows: list[Row], line: int | None) -> Header:
     headings: list[int] = []
     data = 0
     for at in full:
+        if headings and seen[at] == seen[headings[0]]:
+            continue
         if is_heading(seen[at], figures) or (not data and _is_series(seen, at, figures)):
             headings = [*headings, at] if at - 1 in headings else [at]
         elif (data := data + (filled[at] >= usual)) >= SURELY_DATA:
             break
     if headings:
         return _from_headings(rows, seen, headings, figures)
-    first = next((at for at in full if filled[at] >= usual - (not seen[at][0])), full[0])
+    # A header may leave out the name of the first column, or even its cell.
+    corner = [row[:1] == [""] or (bool(figures) and len(row) == usual - 1 > 1) for row in seen]
+    first = next((at for at in full if filled[at] >= usual - corner[at]), full[0])
     if _names_columns(seen[first], seen[first + 1 :], figures):
         return Header(rows[first], first, first + 1)
     return Header([], full[0], full[0])
@@ -87,7 +91,8 @@ def _from_headings(
 ) -> Header:
     """Of several heading rows, the most varied has the names; the rest are groups or units."""
     named = max(headings, key=lambda at: len(set(seen[at]) - {""}))
-    cells, body = rows[named], headings[-1] + 1
+    # Below the names, one word in the only column of figures is more likely a slip than a unit.
+    cells, body = rows[named], (headings[-1] if len(figures) > 1 else named) + 1
     while body < len(seen) - 1 and _is_units(seen[body], figures):
         body += 1
     stated = [cell for cell in cells if cell]
@@ -105,7 +110,8 @@ def _is_units(row: Row, figures: list[int]) -> bool:
     if all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
         return any(row)
     worded = any(is_word(row[at]) for at in figures if at < len(row))
-    return worded and not row[0] and not any(map(FIGURE.fullmatch, row))
+    unlabelled = worded and (not row[0] or (0 in figures and len(figures) > 1))
+    return unlabelled and not any(map(FIGURE.fullmatch, row))
 
 
 def _under_groups(groups: Row, names: Row) -> Row:

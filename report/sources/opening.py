@@ -1,6 +1,5 @@
 """Finds the reader for a source, from what it holds rather than what it is called."""
 
-import io
 import re
 import sys
 from collections.abc import Callable
@@ -20,6 +19,8 @@ from report.sources.sheet import Sheet
 from report.sources.source import Source
 from report.sources.typed import from_frame, read_json, read_labelled, read_parquet
 from report.sources.workbooks import read_workbook
+
+__all__ = ["Source", "open_source"]
 
 _SQLITE = b"SQLite format 3\0"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -42,7 +43,7 @@ def open_source(source: str | PathLike[str] | pd.DataFrame, settings: Settings) 
         raise InputError(f"{path} is a folder. Name the file that holds the table.")
     if not path.exists():
         beside = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
-        shown = without_password(str(source).replace(":/", "://").replace(":///", "://"))
+        shown = without_password(str(source))
         raise InputError(f"There is no file {shown!r}.{did_you_mean(path.name, beside)}")
     if not path.is_file():
         with path.open("rb") as pipe:
@@ -65,8 +66,7 @@ def _open_database(address: str, settings: Settings) -> Source:
 
 
 def _open_stream(name: str, stream: IO[bytes], settings: Settings) -> Source:
-    contents = stream.read()
-    return Source(name, None, _read(File(name, lambda: io.BytesIO(contents)), settings))
+    return Source(name, None, _read(File.holding(name, stream.read()), settings))
 
 
 def _opener(path: Path) -> Callable[[], IO[bytes]]:

@@ -25,8 +25,8 @@ class Sheet:
     names: tuple[str, ...]
     blocks: Callable[[], Iterator[Block]]
     """Starts again from the first row at each call."""
-    mark: Mark = "point"
-    """The decimal mark that the format suggests, should the numbers not show it."""
+    mark: Mark | None = None
+    """The decimal mark that a text file's separator suggests. Other formats store true numbers."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod

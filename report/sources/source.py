@@ -95,12 +95,14 @@ class Source:
     def _decimal_mark(self, cells: pa.Table, settings: AnalysisSettings) -> tuple[Mark, list[Note]]:
         if settings.decimal != "auto":
             return settings.decimal, []
+        if self.sheet.mark is None:
+            return "point", []
         columns = zip(self.sheet.names[:COLUMNS_SEEN], cells.columns, strict=False)
         texts = {name: column[:ROWS_SEEN] for name, column in columns if column.type == pa.string()}
         if mark := decimal_mark(texts.values()):
             return mark, []
         for name, column in texts.items():
-            if name not in settings.ignore and (cell := doubtful_cell(column)):
+            if name not in settings.ignore and (cell := doubtful_cell(column, self.sheet.mark)):
                 facts = {"column": name, "cell": cell, "mark": self.sheet.mark}
                 return self.sheet.mark, [Note("decimal_mark_guessed", "caution", {**facts})]
         return self.sheet.mark, []

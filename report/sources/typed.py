@@ -11,7 +11,7 @@ import pyarrow as pa
 from analyses.errors import InputError
 from report.settings import Settings
 from report.sources.files import File
-from report.sources.limits import MAX_UNPACKED_WHOLE, check_shape, check_unpacked
+from report.sources.limits import check_shape
 from report.sources.sheet import BLOCK_ROWS, Block, Sheet, column_names
 
 SHARED_SCALE = 3
@@ -57,10 +57,8 @@ def read_parquet(file: File, settings: Settings) -> Sheet:
 
 def read_json(file: File, settings: Settings) -> Sheet:
     """One JSON value, or one on each line."""
-    check_unpacked(file.plain_size, MAX_UNPACKED_WHOLE)
-    with file.text(settings.encoding) as stream:
-        text = stream.read(MAX_UNPACKED_WHOLE + 1).lstrip("\ufeff")
-    check_unpacked(len(text), MAX_UNPACKED_WHOLE)
+    with File.holding(file.name, file.whole().getvalue()).text(settings.encoding) as stream:
+        text = stream.read().lstrip("\ufeff")
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:

@@ -1,6 +1,11 @@
 """Excel and OpenDocument workbooks."""
 
+import fnmatch
+import re
+import zipfile
 from datetime import datetime, time
+from functools import reduce
+from io import BytesIO
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -14,10 +19,12 @@ from report.sources.layout import as_columns, lay_out
 from report.sources.limits import check_shape
 from report.sources.sheet import Sheet
 
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+
 
 def read_workbook(file: File, settings: Settings) -> Sheet:
     try:
-        book = CalamineWorkbook.from_filelike(file.whole())
+        book = CalamineWorkbook.from_filelike(_within_limits(file.whole()))
         names = [
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
@@ -39,6 +46,21 @@ def read_workbook(file: File, settings: Settings) -> Sheet:
     header = find_header(rows, settings.header)
     body = as_columns(rows[header.body :], len(rows[0]) if rows else 0)
     return lay_out(header, body, lambda: iter([body]), *notes)
+
+
+def _within_limits(contents: BytesIO) -> BytesIO:
+    """A sheet is held as a full rectangle, so one stray cell far away could take all memory."""
+    if zipfile.is_zipfile(contents):
+        with zipfile.ZipFile(contents) as archive:
+            for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+                with archive.open(name) as part:
+                    if corner := _LAST_CELL.search(part.read(2048)):
+                        width = reduce(
+                            lambda sum, letter: 26 * sum + letter - ord("@"), corner[1], 0
+                        )
+                        check_shape(int(corner[2]), width)
+    contents.seek(0)
+    return contents
 
 
 def _cells(sheet: Any) -> list[list[Any]]:
