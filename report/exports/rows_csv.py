@@ -1,6 +1,6 @@
 """clusters.csv: the input's cells as they were typed, and then each row's group."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -32,14 +32,19 @@ _SIGNED_NUMBER = (
 
 
 def write_rows(path: Path, source: Source, table: Table, rows: Rows, names: dict[int, str]) -> None:
+    write_csv(path, headers(source, table), result_blocks(source, table, rows, names))
+
+
+def write_csv(path: Path, header: list[str], blocks: Iterable[list[Cells]]) -> None:
+    """A CSV file that is safe to open in a spreadsheet. Each block is a list of columns."""
     with path.open("wb") as file:
         file.write("\ufeff".encode())  # Without this mark, Excel does not take it for UTF-8.
-        header = _escaped(pa.array(headers(source, table))).to_pylist()
-        file.write(f"{','.join(header)}\n".encode())
-        for columns in result_blocks(source, table, rows, names):
+        file.write(f"{','.join(_escaped(pa.array(header)).to_pylist())}\n".encode())
+        for columns in blocks:
             *cells, last = map(_escaped, columns)
             lines = pc.binary_join_element_wise(*cells, _joined(last, "\n"), ",")
-            for chunk in pa.chunked_array(lines).chunks:
+            for chunk in filter(len, pa.chunked_array(lines).chunks):
+                # The lines lie end to end in Arrow's last buffer, between its first and last offsets.
                 ends = np.frombuffer(chunk.buffers()[1], np.int32)[chunk.offset :]
                 file.write(chunk.buffers()[2][ends[0] : ends[len(chunk)]])
 

@@ -35,7 +35,9 @@ def read_workbook(file: File, settings: Settings) -> Sheet:
                 )
                 raise InputError(f"{file.name} has no sheet {settings.sheet!r}.{hint}")
             names = [settings.sheet]
-        sheets = {name: _cells(book.get_sheet_by_name(name)) for name in names}
+        sheets = {
+            name: _cells(book.get_sheet_by_name(name, load_merged_cells=False)) for name in names
+        }
     except CalamineError as error:
         raise ValueError(error) from None
     name = max(sheets, key=lambda name: _substance(sheets[name])) if len(sheets) > 1 else names[0]
