@@ -38,7 +38,7 @@ GLANCE = Effort(steps=2, gain=1e-4)
 SHORT = Effort(steps=4, gain=1e-4)
 MEDIUM = Effort(steps=20, gain=4e-5)
 # About where mclust stops on standardised columns.
-FULL = Effort(steps=150, gain=1e-5)
+FULL = Effort(steps=100, gain=1e-5)
 FINAL = Effort(steps=100, gain=1e-6)
 
 
@@ -68,7 +68,7 @@ class Race:
         return self._finish_all(self._cuts(sizes, ONLY_HIERARCHY_ROWS))
 
     def from_all_starts(self, sizes: Sequence[int]) -> Batch:
-        """On a small table this holds mclust's search, so no cell can be worse than in that."""
+        """On a small table this holds mclust's search, so no cell is worse than in that."""
         heat, cuts = self._heat, self._cuts(sizes, HIERARCHY_ROWS)
         scouted = self._scout(sizes, cuts)
         field = converge(self._share(scouted, scouted), heat, SHORT)

@@ -61,13 +61,13 @@ def _explore(race: Race, search: Search) -> tuple[list[int], Batch]:
 
 
 def _still_rising(race: Race, fits: Batch, more: list[int]) -> bool:
-    """Whether ICL is best at the last size tried, or the simplest model betters it at `more`.
+    """Whether ICL is best at the last size tried, or the simplest model betters it further on.
 
     BIC would also rise for components that only patch a skew. The second test is for groups in
     rows, which a few long components fit better than any number short of the right one.
     """
-    glimpses = [race.repeat(MODELS.index("EII"), size, known=None) for size in more]
-    fits = sound(join(fits.where(fits.layout.groups < more[0]), *glimpses), race.features)
+    glimpse = race.repeat(MODELS.index("EII"), more[-1], known=None)
+    fits = sound(join(fits.where(fits.layout.groups < more[0]), glimpse), race.features)
     return bool(len(fits) and fits.layout.groups[icl(fits, race.features).argmax()] >= more[0] - 1)
 
 
