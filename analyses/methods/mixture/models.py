@@ -53,7 +53,7 @@ class Layout:
         return np.repeat(np.arange(len(self.groups)), self.groups)
 
     def has(self, part: int, letter: str) -> Bools:
-        return _HAS[letter][part].take(self.model)
+        return np.asarray(_HAS[letter][part, self.model])
 
     def total(self, values: Floats) -> Floats:
         """Sum the components' values within each fit."""
