@@ -1,9 +1,11 @@
 """The names that every page template can use."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 
 from analyses.result import MOST_NAMED_ROWS, Analysis
+from analyses.values import Note
 from report.about import About
 from report.figures import style
 from report.figures.figure import Figure
@@ -15,6 +17,7 @@ from report.settings import Settings
 
 _TINT = 0.91
 """How far the accent is faded towards white, behind text."""
+_ROWS = re.compile(r"\brows\b")
 
 
 def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]:
@@ -32,6 +35,7 @@ def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]
         "clustered": [column for column in analysis.data.columns if column.role == "cluster"],
         "stability": {group.id: group for group in analysis.resampling.groups},
         "word": partial(word, templates=settings.templates),
+        "tell": partial(_tell, settings=settings),
     }
 
 
@@ -54,3 +58,11 @@ def page_context(
         "on_paper": False,
         "fit": sizes.FITS[0],
     }
+
+
+def _tell(note: Note, settings: Settings) -> str:
+    """A note with the rows called what they are, unless that could alter a name from the data."""
+    text = word(note, settings.templates)
+    if _ROWS.search(str(list(note.facts.values()))):
+        return text
+    return _ROWS.sub(lambda _: settings.rows_are, text)

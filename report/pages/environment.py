@@ -58,10 +58,12 @@ def render(name: str, context: dict[str, object], templates: Path | None) -> str
 @jinja2.pass_context
 def _part(context: Context, name: str) -> Markup:
     """Like `include`, except that a fault in one of our sections does not lose the others."""
+    template, headings = context.environment.get_template, context["outline"].headings
+    before = len(headings)
     try:
-        return Markup(context.environment.get_template(name).render(context.get_all()))
+        return Markup(template(name).render(context.get_all()))
     except Exception:
         if context["settings"].templates:
             raise
         _LOG.exception("The section %s could not be written.", name)
-        return Markup(context.environment.get_template("broken.html").render(name=name))
+        return Markup(template("broken.html").render(lost=list(headings.values())[before:]))

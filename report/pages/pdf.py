@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from report.pages.press import Press
 
 BRIEF_PAGES = 2
+_SPECIMEN = '<html lang="en-GB"><title>Specimen</title><p>Loads what <b>any page</b> needs.'
+_SPECIMEN_STYLE = 'p { font-family: "Report Sans", sans-serif }'
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-x86_64-pango (in the shell of MSYS2, from msys2.org)",
@@ -34,7 +36,8 @@ class PangoMissing(OutputError):
 def warm_up() -> None:
     """Do ahead what needs no results. A missing Pango is reported when a PDF is wanted."""
     with contextlib.suppress(PangoMissing):
-        _press()
+        press = _press()
+        press.write(press.lay_out(_SPECIMEN, press.stylesheet(_SPECIMEN_STYLE), {}))
 
 
 def render_pdfs(

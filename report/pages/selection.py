@@ -1,5 +1,7 @@
 """What of an analysis there is room for, and the few comparisons that sentences are built on."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from analyses.describe.result import Description, Group
@@ -8,6 +10,7 @@ from analyses.result import Analysis
 from analyses.table import Column
 from analyses.validate.result import Outcome
 from analyses.values import Note
+from report.figures.atlas import Region
 from report.pages.bands import band
 
 MOST_CAUTIONS = 3
@@ -15,6 +18,7 @@ MOST_GROUPS_IN_BRIEF = 14
 MOST_COLUMNS_LISTED = 36
 FEWEST_IN_A_REGION = 4
 REGIONAL_EXCESS = 0.15
+NEARLY_EQUAL = 0.05
 
 
 def cautions(analysis: Analysis) -> list[Note]:
@@ -88,7 +92,7 @@ def mixture_sizes(table: MixtureTable) -> list[int]:
     return sorted({size for row in rows for size, bic in row.items() if bic is not None})
 
 
-def led_regions(regions, description: Description) -> list:
+def led_regions(regions: Iterable[Region], description: Description) -> list[Region]:
     """The regions where one group has a majority, and clearly more than it has everywhere."""
     return [
         region
@@ -97,6 +101,10 @@ def led_regions(regions, description: Description) -> list:
         and (share := region.in_group / region.rows) > 1 / 2
         and share >= description.group(region.group).share + REGIONAL_EXCESS
     ]
+
+
+def nearly_equal(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=NEARLY_EQUAL)
 
 
 def margin(one: float, other: float) -> str:

@@ -1,13 +1,15 @@
 """Lengths on the page: of figures, of the little bars in tables, and how the brief is fitted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from analyses.result import Analysis
-from report.figures import style
 from report.figures.figure import Figure
 
 _LONGEST_EFFECT = 2.0
 """In standard deviations. A bar stops growing there."""
+_SHORT_PICTURES = 440
+"""In points, of a page of about 700."""
 
 
 @dataclass(frozen=True)
@@ -18,21 +20,23 @@ class Fit:
     """Classes in print.css."""
     traits: int
     """How many are given for each group."""
-    scale: float
+    scale: float = 1
     """Of the figures."""
+    overleaf: bool = False
+    """The figures start the second page."""
 
 
 FITS = (
-    Fit("fit0", 3, 1),
-    Fit("fit1", 3, 1),
-    Fit("fit1 tight", 2, 1),
-    Fit("fit2 tight", 2, 1),
+    Fit("fit0", 3, overleaf=True),
+    Fit("fit1", 3, overleaf=True),
+    Fit("fit1 tight", 2, overleaf=True),
+    Fit("fit2 tight", 2),
     Fit("fit2 tight", 2, 0.86),
     Fit("fit3 tight", 2, 0.78),
     Fit("fit4 tight", 1, 0.68),
     Fit("fit5 tight clipped", 1, 0.5),
 )
-_MOST_GROUPS_FOR_FIT = (3, 5, 8)
+_MOST_GROUPS_FOR_FIT = (3, 6)
 
 
 def fits_to_try(analysis: Analysis) -> tuple[Fit, ...]:
@@ -41,15 +45,21 @@ def fits_to_try(analysis: Analysis) -> tuple[Fit, ...]:
     return FITS[sum(groups > most for most in _MOST_GROUPS_FOR_FIT) :]
 
 
+def has_room_left(figures: Mapping[str, Figure], fit: Fit) -> bool:
+    """Whether the brief's two figures have a page to themselves, and leave much of it empty."""
+    height = sum(figures[name].height for name in ("overview", "profiles") if name in figures)
+    return fit.overleaf and height < _SHORT_PICTURES
+
+
 def printed_size(figure: Figure, scale: float) -> str:
     return f"width:{figure.width * scale:.1f}pt;height:{figure.height * scale:.1f}pt"
 
 
-def share_bar(share: float, colour: int) -> str:
-    return f"width:{max(share, 0.01):.1%};background:{style.colour(colour)}"
+def bar(share: float, colour: str, longest: float = 1) -> str:
+    return f"width:{max(share / longest, 0.01):.1%};background:{colour}"
 
 
-def effect_bar(effect: float, colour: int) -> str:
+def effect_bar(effect: float, colour: str) -> str:
     """Inside a box that ends at the axis: to the left for lower, and past its end for higher."""
     length = min(abs(effect) / _LONGEST_EFFECT, 1)
-    return f"left:{1 if effect > 0 else 1 - length:.1%};{share_bar(length, colour)}"
+    return f"left:{1 if effect > 0 else 1 - length:.1%};{bar(length, colour)}"
