@@ -75,11 +75,10 @@ def match_labels(labels: Ints, reference: Ints) -> Ints:
 
     Groups that are left over get the numbers after the reference's highest, largest first.
     """
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+    from scipy.optimize import linear_sum_assignment
 
     counts = contingency(labels, reference)
-    rows, columns = min_weight_full_bipartite_matching(csr_array(counts + 1), maximize=True)
+    rows, columns = linear_sum_assignment(counts, maximize=True)
     names = np.empty(len(counts), dtype=int)
     names[rows] = np.unique(reference)[columns]
     by_size = np.argsort(-counts.sum(axis=1), kind="stable")

@@ -32,6 +32,16 @@ class Metric:
             return np.asarray(squareform(pdist(cells, _SCIPY_NAMES.get(self.name, self.name))))
         return self._over_shared_columns(cells, cells)
 
+    def centre(self, cells: Floats) -> Floats:
+        """(q,): each measure's mean and each category's commonest code; NaN if it is all empty."""
+        known = np.isfinite(cells)
+        counts = known.sum(axis=0)
+        centre: Floats = cells.sum(axis=0, where=known) / np.where(counts, counts, np.nan)
+        for column in (column for column in self.nominal if counts[column]):
+            codes, tallies = np.unique(cells[known[:, column], column], return_counts=True)
+            centre[column] = codes[tallies.argmax()]
+        return centre
+
     def is_plain(self, cells: Floats) -> bool:
         return self.name != "gower" and not np.isnan(cells).any()
 

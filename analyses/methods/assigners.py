@@ -75,7 +75,7 @@ class Neighbours:
         lengths = np.square(known).sum(axis=1)
         # One matrix product gives |y|² - 2x·y. Single precision halves its cost, but only serves
         # while its rounding stays well under the gap between rows.
-        precision = np.float32 if lengths.max() < 1e4 else np.float64
+        precision: type[np.floating] = np.float32 if lengths.max() < 1e4 else np.float64
         weights = np.column_stack([-2 * known, lengths]).astype(precision)
         rows = np.clip((points - origin) / self.spacing, -_FARTHEST, _FARTHEST)
         padded = np.column_stack([rows, np.ones(len(rows))]).astype(precision)

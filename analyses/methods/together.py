@@ -6,7 +6,6 @@ constant.
 """
 
 import numpy as np
-import pandas as pd
 
 from analyses.space import Space
 
@@ -15,13 +14,9 @@ def tied(space: Space, together: tuple[tuple[int, ...], ...]) -> Space:
     if not together:
         return space
     points, cells = space.points.copy(), space.cells.copy()
-    nominal = list(space.metric.nominal)
     for rows in _joined(space, together):
         points[rows] = points[rows].mean(axis=0)
-        linked = pd.DataFrame(cells[rows])
-        centre = linked.mean().to_numpy(copy=True)
-        centre[nominal] = [next(iter(linked[column].mode()), np.nan) for column in nominal]
-        cells[rows] = centre
+        cells[rows] = space.metric.centre(cells[rows])
     return Space(points, cells, space.metric)
 
 

@@ -37,5 +37,5 @@ def gap_curve(
     # The authors' rule: the first k whose gap is within a standard error of the next one's.
     enough = np.append(gaps[:-1] >= gaps[1:] - errors[1:], True)
     return Curve(
-        "gap", tuple(ks), tuple(gaps.tolist()), ks[enough.argmax()], tuple(errors.tolist())
+        "gap", tuple(ks), tuple(gaps.tolist()), ks[int(enough.argmax())], tuple(errors.tolist())
     )

@@ -130,7 +130,7 @@ def _levels(study: Study, ladder: list[Candidate]) -> tuple[Level, ...]:
         shared = contingency(candidate.labels, study.clusters)
         order = np.lexsort((-shared.sum(axis=1), shared.argmax(axis=1)))
         labels = order.argsort()[renumbered(candidate.labels)]
-        flows = [] if before is None else contingency(before, labels).tolist()
+        flows: list[list[int]] = [] if before is None else contingency(before, labels).tolist()
         levels.append(
             Level(
                 k=len(order),

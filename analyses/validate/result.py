@@ -247,7 +247,7 @@ class Trial:
     option: str
     """The scale, transform or distance used instead, or the column left out; else empty."""
     method: str
-    """The recommended method, but for distances where that method takes none."""
+    """The recommended method. For a distance, k-means from its groups if it takes none."""
     adjusted_rand: float
     """With that method's groups before the change. 0 if it then found none."""
     moved: float

@@ -6,15 +6,16 @@ from typing import get_args
 
 import numpy as np
 
-from analyses.methods.protocol import Candidate
 from analyses.methods.registry import METHODS, refit
+from analyses.methods.together import tied
 from analyses.partitions import adjusted_rand, group_means, match_labels, renumbered
 from analyses.prepare.fitting import fit_preparation
 from analyses.settings import AnalysisSettings, Distance
+from analyses.space import Space
 from analyses.study import Study
 from analyses.validate.result import Change, Sensitivity, Trial
 from analyses.validate.selection import fair_rows, links_among
-from analyses.values import Ints, Note
+from analyses.values import Fact, Ints, Note
 
 MOST_ROWS = 1000
 # Steinley (2004) calls an adjusted Rand index under this poor recovery.
@@ -24,27 +25,32 @@ MOST_LEFT_OUT, WIDEST = 6, 100
 # A column is gappy when this share of it is empty.
 GAPPY = 0.05
 FEWEST_ROWS_IN_A_GROUP = 3
+CENTRE_STEPS = 10
 
 
 @dataclass(frozen=True)
 class _Recipe:
     """How to make a grouping from the sample's own values."""
 
-    like: Candidate
     rows: Ints
     settings: AnalysisSettings
     without: tuple[str, ...] = ()
+    by_centres: bool = False
+    """Move rows to the closest group centre, in place of a method that takes no distance."""
 
     def labels(self, study: Study) -> Ints | None:
         values = study.sample.values.iloc[self.rows]
         columns = tuple(column for column in study.columns if column.name not in self.without)
         space = fit_preparation(values, columns, self.settings, study.battery).apply(values)
-        found = refit(self.like, space, self.settings.seed, links_among(study, self.rows))
+        links = links_among(study, self.rows)
+        if self.by_centres:
+            return _to_closest_centres(tied(space, links), study.chosen.labels[self.rows])
+        found = refit(study.chosen, space, self.settings.seed, links)
         return found.labels if found else None
 
 
 def probe_sensitivity(study: Study) -> Sensitivity:
-    usual = _Recipe(study.chosen, fair_rows(study, MOST_ROWS), study.settings)
+    usual = _Recipe(fair_rows(study, MOST_ROWS), study.settings)
     clustered = list(dict.fromkeys(study.preparation.encoding.sources))
     telling = _telling_columns(study, usual.rows) if 1 < len(clustered) <= WIDEST else []
     changes: list[tuple[Change, str, _Recipe]] = [
@@ -53,16 +59,18 @@ def probe_sensitivity(study: Study) -> Sensitivity:
         *(("column", name, replace(usual, without=(name,))) for name in telling),
         *_gaps(study, usual, clustered),
     ]
-    unchanged = {recipe.like.method: recipe.like for _, _, recipe in changes}
-    before = {name: _before(study, replace(usual, like=like)) for name, like in unchanged.items()}
+    befores = {
+        by_centres: _before(study, replace(usual, by_centres=by_centres))
+        for by_centres in {recipe.by_centres for _, _, recipe in changes}
+    }
     trials = []
     for change, option, recipe in changes:
-        labels = before[recipe.like.method][np.isin(usual.rows, recipe.rows)]
+        before = befores[recipe.by_centres][np.isin(usual.rows, recipe.rows)]
         after = recipe.labels(study)
-        after = np.zeros_like(labels) if after is None else after
-        agreement = adjusted_rand(labels, after)
-        moved = float(np.mean(match_labels(after, labels) != labels))
-        method = recipe.like.method
+        after = np.zeros_like(before) if after is None else after
+        agreement = adjusted_rand(before, after)
+        moved = float(np.mean(match_labels(after, before) != before))
+        method = "kmeans" if recipe.by_centres else study.chosen.method
         trials.append(Trial(change, option, method, agreement, moved, agreement >= SURVIVES))
     return Sensitivity(
         rows=len(usual.rows),
@@ -73,9 +81,20 @@ def probe_sensitivity(study: Study) -> Sensitivity:
 
 
 def _before(study: Study, recipe: _Recipe) -> Ints:
-    """With fewer rows the method is run again, so that only the change itself is measured."""
-    again = recipe.labels(study) if len(recipe.rows) < len(study.sample.space) else None
-    return recipe.like.labels[recipe.rows] if again is None else again
+    """With fewer rows or a stand-in, the grouping is made again, so that only the change counts."""
+    differs = recipe.by_centres or len(recipe.rows) < len(study.sample.space)
+    again = recipe.labels(study) if differs else None
+    return study.chosen.labels[recipe.rows] if again is None else again
+
+
+def _to_closest_centres(space: Space, labels: Ints) -> Ints:
+    """The steps of k-means, by the space's own distance, from the groups as they stand."""
+    for _ in range(CENTRE_STEPS):
+        centres = [space.metric.centre(space.cells[labels == each]) for each in np.unique(labels)]
+        labels, last = space.to(np.array(centres)).argmin(axis=1), labels
+        if np.array_equal(labels, last):
+            break
+    return labels
 
 
 def _scalings(study: Study, usual: _Recipe) -> Iterator[tuple[Change, str, _Recipe]]:
@@ -89,15 +108,13 @@ def _scalings(study: Study, usual: _Recipe) -> Iterator[tuple[Change, str, _Reci
 
 
 def _distances(study: Study, usual: _Recipe) -> Iterator[tuple[Change, str, _Recipe]]:
-    """k-medoids stands in for a method that takes no distance."""
-    chosen = study.chosen
-    takes_none = chosen.method == "kmeans" or METHODS[chosen.method].family in ("model", "grid")
-    like = study.fits["pam"].at(chosen.k) if takes_none else chosen
+    method = METHODS[study.chosen.method]
+    takes_none = method.name == "kmeans" or method.family in ("model", "grid")
     for distance in get_args(Distance):
         applies = distance != "gower" or study.preparation.encoding.categories
-        if like and applies and distance != study.preparation.metric.name:
+        if applies and distance != study.preparation.metric.name:
             settings = replace(usual.settings, distance=distance)
-            yield "distance", distance, replace(usual, like=like, settings=settings)
+            yield "distance", distance, replace(usual, settings=settings, by_centres=takes_none)
 
 
 def _telling_columns(study: Study, rows: Ints) -> list[str]:
@@ -130,21 +147,24 @@ def _gaps(
 def _cautions(trials: list[Trial], columns: int) -> Iterator[Note]:
     """Only a change that an analyst might well have made is worth a caution.
 
-    That rules out raw units, a lone odd distance, and dropping one of just two columns.
+    That rules out raw units, and distances unless most of them change the groups. Nor is it news
+    to a manager that the groups need most of the columns that they were made from.
     """
     failed = [trial for trial in trials if not trial.survives]
-    distances = sum(1 if t.survives else -1 for t in trials if t.change == "distance")
+    by_distance = [trial.survives for trial in trials if trial.change == "distance"]
     choices = [
         trial
         for trial in failed
         if trial.change != "column"
         and (trial.change, trial.option) != ("scale", "none")
-        and (trial.change != "distance" or distances < 0)
+        and (trial.change != "distance" or sum(by_distance) < len(by_distance) / 2)
     ]
     if choices:
         changes = tuple(dict.fromkeys(trial.change for trial in choices))
         moved = max(trial.moved for trial in choices)
         yield Note("fragile", "caution", {"changes": changes, "moved": moved})
-    if columns > 2 and (vital := [trial for trial in failed if trial.change == "column"]):
+    if vital := [trial for trial in failed if trial.change == "column"]:
         names, moved = tuple(trial.option for trial in vital), max(trial.moved for trial in vital)
-        yield Note("rests_on_columns", "caution", {"columns": names, "moved": moved})
+        is_news = len(vital) <= min(columns, MOST_LEFT_OUT) / 2
+        facts: dict[str, Fact] = {"columns": names, "moved": moved}
+        yield Note("rests_on_columns", "caution" if is_news else "concern", facts)

@@ -35,7 +35,7 @@ def test_moons_are_told_apart_among_stray_rows(name):
 @pytest.mark.parametrize("name", ["hdbscan", "dbscan", "grid"])
 def test_a_stray_row_is_noise_and_carries_its_closest_group(name):
     blob = np.random.default_rng(0).normal(size=(100, 2))
-    points = np.vstack([blob, blob + [20, 0], [[24, 60]]])
+    points = np.vstack([blob, np.add(blob, [20, 0]), [[24, 60]]])
     found = fit_method(name, Space.of(points), Search((2,))).at(2)
     assert found.noise[-1]
     assert found.labels[-1] == found.labels[100]

@@ -19,7 +19,7 @@ def test_clear_groups_survive_everything(make_study, blobs):
 def test_unscaled_arrests_rest_on_assault_and_on_not_scaling(lecture_study):
     result = probe_sensitivity(lecture_study("usarrests_raw"))
     assert [trial.option for trial in result.of("column") if not trial.survives] == ["Assault"]
-    assert {trial.method for trial in result.of("distance")} == {"pam"}
+    assert all(trial.survives for trial in result.of("distance"))
     fragile, resting = map(word, result.notes)
     assert "weighted another way." in fragile
     assert "rest on Assault" in resting
@@ -42,3 +42,11 @@ def test_a_mixed_table_is_tried_without_gowers_distance(make_study, blobs):
     assert {trial.method for trial in result.trials} == {"average"}
     assert "euclidean" in {trial.option for trial in result.of("distance")}
     assert all(trial.survives for trial in result.trials)
+
+
+def test_a_distance_that_would_move_rows_to_another_centre_is_noticed(make_study):
+    # The last rows are closer to the first group in a straight line, but not by city blocks.
+    points = np.repeat([[3.0, 3], [-5, 0], [0, 0]], [100, 100, 5], axis=0)
+    result = probe_sensitivity(make_study(points, 2, scale="none"))
+    moved = {trial.option: trial.moved for trial in result.of("distance")}
+    assert moved == {"sqeuclidean": 0, "maximum": 0, "manhattan": 5 / 205}
