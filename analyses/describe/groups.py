@@ -6,13 +6,13 @@ import numpy as np
 
 from analyses.describe.examples import centres, typical_and_borderline
 from analyses.describe.measuring import Grouping, Measured
-from analyses.describe.naming import Namer
+from analyses.describe.naming import Namer, settle_names
 from analyses.describe.profiles import group_rows, measure_table
 from analyses.describe.remarks import remarks
 from analyses.describe.result import Description, Group, Profile
 from analyses.describe.rules import find_rules
 from analyses.describe.series import as_series, find_times
-from analyses.describe.traits import direction, standing_out, traits
+from analyses.describe.traits import setting_apart, standing_out, traits
 from analyses.settings import AnalysisSettings
 from analyses.study import Rows, Study
 from analyses.table import Table
@@ -43,15 +43,15 @@ def describe_groups(
     series = as_series(find_times(columns), own)
 
     given = [settings.names.get(identity.id, identity.name) for identity in identities]
-    names = [name or f"Group {id}" for name, id in zip(given, ids, strict=True)]
-    if own:
-        names = Namer(own, columns, shares, series).names(given, ids)
+    drafts = Namer(own, columns, shares, series).drafts() if own else [[] for _ in ids]
+    names = settle_names(drafts, given, ids)
     rules = find_rules(sample.values, columns, grouping.places[sample.rows], len(ids))
     totals, value_shares = _values(table, grouping, settings)
     places = centres(table, grouping)
 
     def group(place: int, identity: Identity) -> Group:
         differences, share = traits(own, place), shares[place]
+        cited = [phrase.column for phrase in drafts[place]]
         typical, borderline = (
             ((), ()) if settings.anonymous else typical_and_borderline(sample, rows, identity.id)
         )
@@ -62,7 +62,7 @@ def describe_groups(
             size=int(grouping.sizes[place]),
             share=share,
             profile=tuple(differences[:PROFILE_LINES]),
-            apart=tuple([each for each in differences if direction(each, share)][:APART_LINES]),
+            apart=tuple(setting_apart(differences, share, cited)[:APART_LINES]),
             described=tuple(standing_out(traits(others, place), share)[:APART_LINES]),
             typical=typical,
             borderline=borderline,

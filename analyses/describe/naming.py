@@ -21,6 +21,17 @@ COST_OF_AN_ECHO = 1.0
 MANY_COLUMNS, NEARLY_EVERY = 4, 0.9
 
 
+def settle_names(
+    drafts: Sequence[list[Phrase]], given: Sequence[str | None], ids: Sequence[int]
+) -> list[str]:
+    """`given` names stand, and a made one that would repeat another gains its group's number."""
+    names = [name or join(draft) or "Group" for name, draft in zip(given, drafts, strict=True)]
+    return [
+        name if kept or names.count(name) == 1 else f"{name} ({id})"
+        for name, kept, id in zip(names, given, ids, strict=True)
+    ]
+
+
 class Namer:
     def __init__(
         self,
@@ -33,6 +44,8 @@ class Namer:
         self.columns = {column.name: column for column in columns}
         self.said = spoken(list(self.columns))
         self.effects = np.array([[part.effect for part in each.groups] for each in profiles])
+        observed = np.array([[part.observed for part in each.groups] for each in profiles])
+        self.effects *= observed / np.maximum(observed.max(axis=0), 1)  # gaps weaken a claim
         self.ways = np.array(
             [
                 [direction(self._trait(row, place), share) for place, share in enumerate(shares)]
@@ -45,8 +58,8 @@ class Namer:
         self.words = [set(name.split()) for name in said]
         self.costs = np.array([COST_OF_A_LETTER * len(name) + ("…" in name) for name in said])
 
-    def names(self, given: Sequence[str | None], ids: Sequence[int]) -> list[str]:
-        """`given` names stand; the others are made, and differ from them and from each other."""
+    def drafts(self) -> list[list[Phrase]]:
+        """Each group's name, as its phrases."""
         drafts = [self._draft(place) for place in range(self.k)]
         clashes: dict[str, list[int]] = {}
         for place, draft in enumerate(drafts):
@@ -55,11 +68,7 @@ class Namer:
             if len(places) > 1:
                 for place, draft in zip(places, self._part(places, drafts), strict=True):
                     drafts[place] = draft
-        names = [name or join(draft) for name, draft in zip(given, drafts, strict=True)]
-        return [
-            name if kept or names.count(name) == 1 else f"{name} ({id})"
-            for name, kept, id in zip(names, given, ids, strict=True)
-        ]
+        return drafts
 
     def _trait(self, row: int, place: int) -> Trait:
         profile = self.profiles[row]
@@ -127,8 +136,8 @@ class Namer:
         rest = [each for each in draft if each.column != column][:2]
         if len(places) == 2 and not self.is_share[row] and len(rest) == len(draft):
             said = f"in {column}" if self.series else self.said[column]
-            degrees_ = ("lower", "higher")[:: 1 if effects[row, 0] < effects[row, 1] else -1]
-            return [[*rest, Phrase(degree, said)] for degree in degrees_]
+            words = ("lower", "higher")[:: 1 if effects[row, 0] < effects[row, 1] else -1]
+            return [[*rest, Phrase(word, said, column)] for word in words]
         for digits in range(2, 7):
             figures = [about(self._trait(row, at), self.said[column], digits) for at in places]
             if len(set(figures)) == len(places):

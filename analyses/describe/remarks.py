@@ -24,8 +24,8 @@ def remarks(groups: Sequence[Group], measured: Sequence[Measured]) -> Iterator[N
     ]
     if echoes:
         yield Note("groups_already_known", "caution", {"columns": tuple(echoes[:3])})
-    telling = [each for each in clustered if each.importance.strength != "none"]
-    if len(clustered) > 2 and len(telling) == 1:
+    telling = [each for each in clustered if each.importance.strength in ("strong", "moderate")]
+    if len(clustered) > 2 and [each.importance.strength for each in telling] == ["strong"]:
         yield Note("one_column_decides", "caution", {"column": telling[0].column.name})
     if tiny := tuple(group.name for group in groups if 0 < group.size < FEW_ROWS):
         yield Note("tiny_groups", "concern", {"groups": tiny, "fewest": FEW_ROWS})

@@ -42,10 +42,11 @@ def find_times(columns: Sequence[Column]) -> dict[str, tuple[float, str]]:
             rest = column.name[: found.start()] + "\0" + column.name[found.end() :]
             label = re.sub(r"\.0$| \[.*", "", found.group()).replace("_", " ")
             runs.setdefault(rest, {})[column.name] = (_time(found.groupdict()), label)
-    longest = max(runs.values(), key=len, default={})
+    pattern, longest = max(runs.items(), key=lambda run: len(run[1]), default=("", {}))
     # Wavelengths and item numbers run through the years' range too, and out of it.
-    unstamped = sum(column.name.isdigit() and column.name not in longest for column in columns)
-    if len({time for time, _ in longest.values()}) < max(FEWEST_TIMES, len(longest)) or unstamped:
+    numbered = re.compile(r"\d+".join(map(re.escape, pattern.split("\0"))))
+    strays = any(numbered.fullmatch(each.name) and each.name not in longest for each in columns)
+    if strays or len({time for time, _ in longest.values()}) < max(FEWEST_TIMES, len(longest)):
         return {}
     return dict(sorted(longest.items(), key=lambda item: item[1]))
 

@@ -22,8 +22,21 @@ def traits(profiles: Iterable[Profile], place: int) -> list[Trait]:
         rival = best.get(profile.feature.column)
         if profile.groups[place].observed and (rival is None or merit(profile) > merit(rival)):
             best[profile.feature.column] = profile
-    found = (Trait(each.feature, each.groups[place], each.whole) for each in best.values())
-    return sorted(found, key=lambda trait: -abs(trait.group.effect))
+    found = [Trait(each.feature, each.groups[place], each.whole) for each in best.values()]
+    # A difference that rests on few of the group's rows counts for less.
+    return sorted(found, key=lambda trait: -abs(trait.group.effect) * trait.group.observed)
+
+
+def setting_apart(differences: Sequence[Trait], share: float, cited: Sequence[str]) -> list[Trait]:
+    """The notable differences that most of the group bears out, led by those in its name."""
+    fullest = max((trait.group.observed for trait in differences), default=0)
+    notable = [
+        trait
+        for trait in differences
+        if direction(trait, share)
+        and (trait.feature.column in cited or 2 * trait.group.observed >= fullest)
+    ]
+    return sorted(notable, key=lambda trait: trait.feature.column not in cited)
 
 
 def direction(trait: Trait, share: float, least: float = APART) -> int:

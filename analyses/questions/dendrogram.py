@@ -10,6 +10,8 @@ from analyses.questions.result import Dendrogram, RowSet, Similar
 from analyses.study import Sample, Study
 from analyses.values import Floats
 
+CLEAR_DIFFERENCE = 0.15
+
 
 def shown_tree(study: Study) -> Dendrogram:
     trees = {name: fit.tree for name, fit in study.fits.items() if fit.tree is not None}
@@ -57,7 +59,7 @@ def most_similar(sample: Sample, tree: Floats) -> Similar:
 
 
 def _telling_sets(tree: Floats) -> list[list[int]]:
-    """The tightest three rows and the pair nearest in height, which the eye cannot rank."""
+    """The tightest three rows and a pair whose height is near theirs, yet not as good as tied."""
     heights, sizes = tree[:, 2], tree[:, 3]
     small = np.flatnonzero(sizes <= 3)
     for first in sorted(small, key=lambda line: (heights[line] == 0, -sizes[line]))[:2]:
@@ -65,7 +67,8 @@ def _telling_sets(tree: Floats) -> list[list[int]]:
         rivals = np.flatnonzero((sizes == 2) & ~np.isin(tree[:, 0], rows))
         if len(rivals):
             gaps = np.abs(heights[rivals] - heights[first])
-            return [rows, _leaves(tree, rivals[np.lexsort((gaps, gaps == 0))[0]])]
+            too_close = gaps <= CLEAR_DIFFERENCE * heights[first]
+            return [rows, _leaves(tree, rivals[np.lexsort((gaps, too_close))[0]])]
     return []
 
 

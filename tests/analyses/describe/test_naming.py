@@ -1,0 +1,136 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analyses.describe.series import find_times
+from analyses.describe.words import spoken
+from analyses.table import Column
+from tests.analyses.describe.support import blobs, described
+
+
+def names(centres, columns, spread=1.0, **given):
+    rows, labels = blobs(centres, spread=spread)
+    return list(described(pd.DataFrame(rows, columns=columns), labels, **given).names.values())
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("Annual Income (k$)", "income"),
+        ("Spending Score (1-100)", "spending"),
+        ("ONEOFF_PURCHASES", "oneoff purchases"),
+        ("UrbanPop", "urban pop"),
+        ("Petal.Width", "petal width"),
+        ("bill_length_mm", "bill length"),
+        ("GDP per head", "GDP per head"),
+        ("AGE", "age"),
+        ("V12", "V12"),
+        ("Total", "total"),
+        ("收入", "收入"),
+        ("(x)", "(x)"),
+    ],
+)
+def test_column_names_as_they_are_said(typed, said):
+    assert spoken([typed]) == {typed: said}
+
+
+def test_columns_keep_what_tells_them_apart():
+    long = "the answer to the very long question about "
+    columns = ["Income (gross)", "Income (net)", long + "cats", long + "dogs"]
+    assert len(set(spoken(columns).values())) == 4
+
+
+def test_the_shopping_centre_segments():
+    centres = [(85, 15), (85, 85), (25, 15), (25, 85), (55, 50)]
+    assert names(centres, ["Annual Income (k$)", "Spending Score (1-100)"], 5) == [
+        "High income, low spending",
+        "High income and spending",
+        "Low income and spending",
+        "Low income, high spending",
+        "Mid-range income and spending",
+    ]
+
+
+def test_measures_with_adjectives_of_their_own():
+    assert names([(20, 3), (60, 9)], ["Age", "number_of_visits"]) == [
+        "Younger, few visits",
+        "Older, many visits",
+    ]
+
+
+def test_all_high_and_all_low():
+    assert names([[10] * 5, [20] * 5], list("abcde")) == [
+        "Low across the board",
+        "High across the board",
+    ]
+
+
+def test_yes_or_no_items_and_categories():
+    labels = np.repeat([0, 1], 30)
+    answers = pd.DataFrame({"tasty": np.array(["Yes", "No"])[labels]})
+    answers["expensive"] = np.array(["No", "Yes"])[labels]
+    found = described(answers, labels, columns="tasty,expensive").names
+    assert found == {1: "Tasty, not expensive", 2: "Expensive, not tasty"}
+    plans = pd.DataFrame({"plan": np.array(["Prepaid", "Contract"])[labels]})
+    plans["tier"] = np.array(["A", "B"])[labels]
+    assert described(plans, labels, columns="plan,tier").names[2] == "Contract and tier B"
+
+
+def test_courses_over_time():
+    years = [str(year) for year in range(1900, 1964, 4)]
+    falling = [50] * 9 + [25] * 7
+    centres = [[70] * 16, [35] * 16, falling, [50] * 16]
+    found = names(centres, years)
+    assert found[0] == "High throughout"
+    assert found[1].startswith("Low")
+    assert found[2] == "Falling after 1932"
+
+
+def test_a_seasonal_peak():
+    months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+    summer = [10] * 5 + [30] * 3 + [10] * 4
+    assert names([summer, [10] * 12], months)[0] == "High from Jun to Aug"
+
+
+@pytest.mark.parametrize(
+    ("columns", "is_series"),
+    [
+        ([f"sales_{year}" for year in range(2015, 2021)], True),
+        ([f"{year} [YR{year}]" for year in range(2015, 2021)], True),
+        ([f"2020-{month:02}" for month in range(1, 8)], True),
+        ([f"{year}Q{quarter}" for year in (2020, 2021) for quarter in range(1, 5)], True),
+        ([f"week {week}" for week in range(1, 12)], True),
+        ([f"Q{item}" for item in range(1, 12)], False),
+        ([f"x{item}" for item in range(1, 3000)], False),
+        ([str(nanometres) for nanometres in range(1100, 2500, 50)], False),
+        ([f"{thing}_2014" for thing in "abcdef"], False),
+    ],
+)
+def test_which_columns_are_a_series(columns, is_series):
+    found = find_times([Column(name, "number", "cluster", "") for name in reversed(columns)])
+    assert list(found) == (columns if is_series else [])
+
+
+def test_rings_are_named_by_their_spread():
+    angles, labels = np.linspace(0, 4 * np.pi, 200, endpoint=False), np.repeat([0, 1], 100)
+    radii = 1 + 4 * labels
+    rings = pd.DataFrame({"a": radii * np.cos(angles), "b": radii * np.sin(angles)})
+    assert described(rings, labels).names == {1: "Tightly packed", 2: "Widely spread"}
+
+
+def test_the_users_name_beats_a_kept_one_which_beats_a_new_one():
+    kept = {1: "Old", 2: "High a"}
+    found = names([(0,), (10,), (20,)], ["a"], names={1: "Mine", 7: "Nobody"}, kept=kept)
+    assert found == ["Mine", "High a", "High a (3)"]
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
+@given(st.integers(2, 13), st.integers(1, 5), st.integers(0, 99))
+def test_names_are_short_and_all_differ(k, width, seed):
+    centres = np.random.default_rng(seed).uniform(0, 100, (k, width))
+    found = names(centres, ["income", "visits", "age", "balance", "tenure"][:width])
+    assert len(set(found)) == k
+    assert max(map(len, found)) <= 70
+    assert not any("(" in name for name in found)

@@ -1,0 +1,61 @@
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from analyses.errors import InputError
+from report.commands.schedule import TIMES, schedule
+
+
+@pytest.fixture
+def config(tmp_path):
+    path = tmp_path / 'it\'s 100% "$HOME" `x`' / "my reports.toml"
+    path.parent.mkdir()
+    path.write_text('[reports.a]\nsource = "postgresql://me:${DB_PASSWORD}@localhost/shop"')
+    return path
+
+
+def test_the_crontab_line_passes_an_awkward_path_and_the_secrets(config, capsys, monkeypatch):
+    program = config.with_name("cluster-report")
+    program.write_text('#!/bin/sh\nprintf "%s\\n" "$@" "$DB_PASSWORD"\n')
+    program.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(config.with_name("python")))
+    config.with_suffix(".env").write_text("DB_PASSWORD='a b'\n")
+    assert schedule(config, "week", "cron") == 0
+    *when, command = capsys.readouterr().out.splitlines()[-1].split(" ", 5)
+    assert when == ["17", "6", "*", "*", "1"]
+    assert not re.search(r"(?<!\\)%", command)
+    ran = subprocess.run(["sh", "-c", command.replace("\\%", "%")], capture_output=True, text=True)
+    assert ran.stdout.splitlines() == ["refresh", str(config), "a b"]
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
+@pytest.mark.parametrize("every", TIMES)
+def test_systemd_accepts_the_units(config, capsys, tmp_path, every):
+    schedule(config, every, "systemd")
+    _, *parts = re.split(r"^# ~/.*/(.+)\n", capsys.readouterr().out, flags=re.MULTILINE)
+    units = [tmp_path / name for name in parts[::2]]
+    for unit, text in zip(units, parts[1::2], strict=True):
+        unit.write_text(text)
+    ran = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
+    assert (ran.returncode, "cluster-report" in ran.stderr) == (0, False)
+    words = shlex.split(re.search("ExecStart=(.*)", parts[1])[1])
+    assert words[-1].replace("%%", "%").replace("$$", "$") == str(config)
+
+
+def test_the_workflow_names_the_secrets_and_paths_within_the_repository(config, capsys, tmp_path):
+    (tmp_path / ".git").mkdir()
+    schedule(config, "day", "github")
+    workflow = capsys.readouterr().out
+    assert "DB_PASSWORD: ${{ secrets.DB_PASSWORD }}" in workflow
+    command = json.loads(re.search(r'run: ("cluster-report refresh.*)', workflow)[1])
+    assert shlex.split(command)[2] == f"./{config.relative_to(tmp_path)}"
+
+
+def test_a_path_that_cannot_be_quoted_is_refused(config):
+    with pytest.raises(InputError, match="line break"):
+        schedule(config.rename(config.with_name("a\nb.toml")), "day", "cron")
