@@ -43,9 +43,10 @@ class _Recipe:
         columns = tuple(column for column in study.columns if column.name not in self.without)
         space = fit_preparation(values, columns, self.settings, study.battery).apply(values)
         links = links_among(study, self.rows)
+        like = replace(study.chosen, labels=study.chosen.labels[self.rows])
         if self.by_centres:
-            return _to_closest_centres(tied(space, links), study.chosen.labels[self.rows])
-        found = refit(study.chosen, space, self.settings.seed, links)
+            return _to_closest_centres(tied(space, links), like.labels)
+        found = refit(like, space, self.settings.seed, links)
         return found.labels if found else None
 
 
@@ -72,11 +73,13 @@ def probe_sensitivity(study: Study) -> Sensitivity:
         moved = float(np.mean(match_labels(after, before) != before))
         method = "kmeans" if recipe.by_centres else study.chosen.method
         trials.append(Trial(change, option, method, agreement, moved, agreement >= SURVIVES))
+    # A stand-in's groups may differ from the recommended ones, so it raises no caution about them.
+    own = [trial for trial in trials if trial.method == study.chosen.method]
     return Sensitivity(
         rows=len(usual.rows),
         trials=tuple(trials),
         untried_columns=len(clustered) - len(telling),
-        notes=tuple(_cautions(trials, len(clustered))),
+        notes=tuple(_cautions(own, len(clustered))),
     )
 
 

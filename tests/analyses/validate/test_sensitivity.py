@@ -50,3 +50,12 @@ def test_a_distance_that_would_move_rows_to_another_centre_is_noticed(make_study
     result = probe_sensitivity(make_study(points, 2, scale="none"))
     moved = {trial.option: trial.moved for trial in result.of("distance")}
     assert moved == {"sqeuclidean": 0, "maximum": 0, "manhattan": 5 / 205}
+
+
+def test_a_mixtures_long_groups_get_no_caution_about_distances_that_it_never_uses(make_study):
+    rng = np.random.default_rng(0)
+    along, across = rng.normal(0, 10, 300), np.arange(300) % 2 * 3 + rng.normal(0, 0.3, 300)
+    points = np.column_stack([along + across, along - across, *rng.normal(size=(2, 300))])
+    result = probe_sensitivity(make_study(points, 2, "mixture"))
+    assert not all(trial.survives for trial in result.of("distance"))
+    assert "fragile" not in {note.kind for note in result.notes}
