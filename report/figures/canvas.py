@@ -58,9 +58,9 @@ class Box(NamedTuple):
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     @property
-    def corners(self) -> Points:
+    def corners(self) -> Floats:
         left, top, right, bottom = self
-        return [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def inset(self, margin: float) -> "Box":
         return Box(self.left + margin, self.top + margin, self.right - margin, self.bottom - margin)
@@ -163,7 +163,7 @@ class Canvas:
         marker: str = "circle",
         group: int | None = None,
     ) -> None:
-        places = np.reshape(centres, (-1, 1, 2))
+        places = np.asarray(centres).reshape(-1, 1, 2)
         if marker == "circle":  # A very short line with round ends: two vertices, not twelve.
             dots = places + np.array([(-0.05, 0), (0.05, 0)])
             self._add(dots, False, group, fill=False, ec=colour, lw=2 * radius, capstyle="round")

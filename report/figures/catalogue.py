@@ -7,6 +7,7 @@ from analyses.result import Analysis
 from report.figures.agreement import draw_agreement
 from report.figures.bic import draw_bic
 from report.figures.canvas import Canvas, Facts
+from report.figures.changes import draw_flows, draw_trend
 from report.figures.components import draw_components
 from report.figures.dendrogram import draw_dendrogram
 from report.figures.figure import Figure
@@ -45,6 +46,8 @@ FIGURES = {
     "agreement": Entry(draw_agreement, lambda a: len(a.scoreboard.compared) > 1),
     "shares": Entry(draw_shares, lambda a: len(a.answers.scaling.columns) > 1),
     "maps": Entry(draw_maps, locate),
+    "flows": Entry(draw_flows, lambda a: (c := a.changes) and c.moved + c.joined + c.left),
+    "trend": Entry(draw_trend, lambda a: a.changes),
 }
 
 

@@ -16,6 +16,7 @@ MOST_NAMED = 62
 """As many names as fit across the page."""
 TRUNCATED_LEAVES = 30
 LONGEST_NAME = 85.0
+LEAST_OVERLAP = 0.25
 
 
 def draw_dendrogram(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -24,7 +25,7 @@ def draw_dendrogram(canvas: Canvas, analysis: Analysis) -> Facts:
     truncated = rows > MOST_NAMED
     leaves = branches(linkage, max(TRUNCATED_LEAVES, tree.k) if truncated else rows)
     cut = _below(linkage, branches(linkage, tree.k))
-    ids = match_labels(cut[:rows], clusters)
+    ids = name_branches(cut[:rows], clusters, max(analysis.description.names))
     palette = Palette(analysis.description.groups, [ids])
 
     draw_key(canvas, palette.looks)
@@ -71,6 +72,17 @@ def branches(linkage: Floats, count: int) -> list[int]:
         else:
             waiting += [int(linkage[node - rows, 1]), int(linkage[node - rows, 0])]
     return found
+
+
+def name_branches(cut: Ints, clusters: Ints, highest: int) -> Ints:
+    """Each row's branch as a group id, or a new number if the branch is nothing like that group."""
+    ids = match_labels(cut, clusters)
+    for branch in np.unique(cut):
+        members = cut == branch
+        if np.mean(ids[members] == clusters[members]) < LEAST_OVERLAP:
+            highest += 1
+            ids[members] = highest
+    return ids
 
 
 def _below(linkage: Floats, tops: list[int]) -> Ints:

@@ -15,6 +15,7 @@ DOT_RADIUS = 2.5
 
 _SIDES = np.tile(DIRECTIONS, (len(DISTANCES), 1))
 _REACHES = np.repeat(DISTANCES, len(DIRECTIONS))[:, None] * _SIDES / np.hypot(*_SIDES.T)[:, None]
+_TIE_STEPS = np.linspace(0.25, 0.9, 5)[:, None]
 
 
 class Labeller:
@@ -43,6 +44,8 @@ class Labeller:
         written = 0
         for index in np.argsort(-_overlaps(near, self._dots), kind="stable"):
             boxes, covered = self._options(points[index], width(texts[index], SMALL), 0)
+            crossed = _overlaps(_ties(points[index], boxes), self._taken)
+            covered += crossed.reshape(len(boxes), -1).sum(axis=1)
             best = int(np.argmin(covered))
             if not covered[best]:
                 self._write(points[index], texts[index], boxes, best, MUTED, False)
@@ -79,6 +82,7 @@ class Labeller:
         if best >= len(DIRECTIONS):
             end = np.clip(point, box[:2], box[2:])
             start = point + (end - point) * DOT_RADIUS / np.hypot(*(end - point))
+            self._taken = np.vstack([self._taken, _ties(point, boxes[[best]])])
             self._canvas.lines([np.array([start, end])], INK if bold else FAINT, 0.4)
         self._canvas.text(*box.middle, text, "center", size=SMALL, colour=colour, bold=bold)
 
@@ -95,6 +99,13 @@ def spread(places: Floats, gap: float, low: float, high: float) -> Floats:
     slack = places[order] - steps
     balanced = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     return np.asarray(np.clip(balanced, low, high - steps[-1]) + steps)[np.argsort(order)]
+
+
+def _ties(point: Floats, boxes: Floats) -> Floats:
+    """Specks along the line from a point to each label, themselves as boxes."""
+    ends = np.clip(point, boxes[:, None, :2], boxes[:, None, 2:])
+    specks = (point + (ends - point) * _TIE_STEPS).reshape(-1, 2)
+    return np.hstack([specks - 0.2, specks + 0.2])
 
 
 def _overlaps(these: Floats, those: Floats) -> Floats:

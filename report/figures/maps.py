@@ -116,14 +116,13 @@ def _draw_points(
     groupings: list[Ints],
 ) -> None:
     where = coordinates(analysis, places.columns)[: len(groupings[0])]
-    known = np.isfinite(where[:, 0])
     shown = thin(groupings[0], MOST_DOTS * 2 // (len(boxes) + 1), where)
-    for box, ids in zip(boxes, groupings, strict=True):
-        view = View.of(where[shown], box, margin=12, shrink=True)
-        draw_ground(canvas, view)
-        points = view.at(where[shown])
-        radius = dot_radius(len(shown), np.ptp(points, axis=0).prod() / 2)
-        palette.scatter(canvas, points, ids[shown], radius)
-        palette.number(canvas, view.at(where[known]), ids[known], view.box)
-        names = (analysis.sample.names[row] for row in shown)
-        add_spots(canvas, points, names, analysis.clusters[shown])
+    view = View.of(where[shown], boxes[0], margin=12, shrink=True)
+    shifts = np.array([(box.left - boxes[0].left, 0) for box in boxes])
+    draw_ground(canvas, view, shifts)
+    points, names = view.at(where), [analysis.sample.names[row] for row in shown]
+    radius = dot_radius(len(shown), np.ptp(points[shown], axis=0).prod() / 2)
+    for box, shift, ids in zip(boxes, shifts, groupings, strict=True):
+        palette.scatter(canvas, points[shown] + shift, ids[shown], radius)
+        palette.number(canvas, points + shift, ids, box._replace(bottom=view.box.bottom))
+        add_spots(canvas, points[shown] + shift, names, analysis.clusters[shown])

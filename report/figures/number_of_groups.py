@@ -1,7 +1,6 @@
 """The evidence on K: what each measure points to, and how the groups split as K grows."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from report.figures.canvas import Box, Canvas, Facts
 from report.figures.lettering import SIZE, SMALL
 from report.figures.palette import Palette, draw_key
 from report.figures.panel import Panel
+from report.figures.ribbons import ribbon
 from report.figures.scales import Scale
 
 MEASURES = {
@@ -27,8 +27,6 @@ MOST_LEVELS = 9
 BAR_WIDTH, BAR_GAP = 7.0, 6.0
 THINNEST_FLOW = 0.003
 """As a share of the rows."""
-_ALONG = np.linspace(0, 1, 8)
-_EASED = (1 - np.cos(np.pi * _ALONG)) / 2
 
 
 def draw_curves(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -76,18 +74,7 @@ def draw_splits(canvas: Canvas, analysis: Analysis) -> Facts:
     per_row = (box.height - gap * (levels[-1].k - 1)) / sum(levels[0].sizes)
     tops = _stack(levels, box.middle[1], per_row, gap)
 
-    ribbons: dict[int, list[Floats]] = {}
-    for step, (_, level) in enumerate(pairwise(levels)):
-        flows = np.array(level.flows) * per_row
-        leaving = tops[step][:, None] + _before(flows, tops[step + 1])
-        arriving = tops[step + 1] + _before(flows.T, tops[step]).T
-        x = xs[step] + BAR_WIDTH + _ALONG * (xs[step + 1] - xs[step] - BAR_WIDTH)
-        for source, target in np.argwhere(flows > THINNEST_FLOW * box.height):
-            y = leaving[source, target] + _EASED * (arriving - leaving)[source, target]
-            outline = np.column_stack(
-                [np.r_[x, x[::-1]], np.r_[y, y[::-1] + flows[source, target]]]
-            )
-            ribbons.setdefault(level.ids[target], []).append(outline)
+    ribbons = _ribbons(levels, xs, tops, per_row)
     bars: dict[int, list[Box]] = {}
     for level, x, level_tops in zip(levels, xs, tops, strict=True):
         for id, size, top in zip(level.ids, level.sizes, level_tops, strict=True):
@@ -118,6 +105,22 @@ def _stack(levels: list[Level], middle: float, per_row: float, gap: float) -> li
         stacked = middle - (heights.sum() - gap) / 2 + np.cumsum(heights) - heights
         tops.append(stacked[np.argsort(order)])
     return tops
+
+
+def _ribbons(
+    levels: list[Level], xs: Floats, tops: list[Floats], per_row: float
+) -> dict[int, list[Floats]]:
+    """By the group that they flow into."""
+    ribbons: dict[int, list[Floats]] = {}
+    for step, level in enumerate(levels[1:]):
+        flows = np.array(level.flows) * per_row
+        leaving = tops[step][:, None] + _before(flows, tops[step + 1])
+        arriving = tops[step + 1] + _before(flows.T, tops[step]).T
+        for source, target in np.argwhere(flows > THINNEST_FLOW * flows.sum()):
+            start = (xs[step] + BAR_WIDTH, leaving[source, target])
+            band = ribbon(start, (xs[step + 1], arriving[source, target]), flows[source, target])
+            ribbons.setdefault(level.ids[target], []).append(band)
+    return ribbons
 
 
 def _before(flows: Floats, tops: Floats) -> Floats:

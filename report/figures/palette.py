@@ -38,7 +38,7 @@ class Palette:
         used = {group.colour for group in groups}
         spare = (index for index in range(len(used) + len(extra)) if index not in used)
         for id, index in zip(extra, spare, strict=False):
-            self._looks[id] = _look(index, f"{id} (extra)", None)
+            self._looks[id] = _look(index, f"{id} (no match)", None)
 
     def __getitem__(self, id: int) -> Look:
         return self._looks.get(id, Look(style.FAINT))
@@ -71,7 +71,7 @@ def mark(canvas: Canvas, points: Points, look: Look, radius: float = 3) -> None:
     if look.marker == "dashes":
         canvas.lines([[(x - 4, y), (x + 4, y)] for x, y in points], look.colour, 0.8, dashed=True)
     elif look.marker == "ring":
-        canvas.ring(np.ravel(points), radius)
+        canvas.ring(np.asarray(points[0]), radius)
     else:
         canvas.marks(points, look.colour, radius, look.marker, look.group)
 

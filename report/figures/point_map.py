@@ -2,6 +2,7 @@
 
 import math
 
+from analyses.values import Floats
 from report.figures import atlas, style
 from report.figures.canvas import Canvas
 from report.figures.lettering import SMALL
@@ -15,19 +16,23 @@ WIDEST_STATES_KM = 7000
 BAR_SHARE = 0.25
 
 
-def draw_ground(canvas: Canvas, view: View) -> None:
+def draw_ground(canvas: Canvas, view: View, shifts: Floats) -> None:
+    """Once at each of some (n, 2) offsets. The scale bar goes under the first."""
+    land = _land(view)
+    canvas.shapes([outline + shift for shift in shifts for outline in land], LAND, edge=style.PAPER)
+    if view.pole is not None:
+        canvas.frames(view.box.corners + shift for shift in shifts)
+        _draw_scale_bar(canvas, view)
+
+
+def _land(view: View) -> list[Floats]:
     span = view.box.width * view.km_per_point
     if span < NARROWEST_COAST_KM:
-        canvas.shapes([view.box.corners], style.PANEL)
-    else:
-        regions = dict(atlas.regions("countries"))
-        if span < WIDEST_STATES_KM and view.outlines(regions.pop("US")):
-            regions |= {f"US-{code}": state for code, state in atlas.regions("states").items()}
-        outlines = [outline for region in regions.values() for outline in view.outlines(region)]
-        canvas.shapes(outlines, LAND, edge=style.PAPER)
-    if view.pole is not None:
-        canvas.frames([view.box.corners])
-        _draw_scale_bar(canvas, view)
+        return [view.box.corners]
+    regions = dict(atlas.regions("countries"))
+    if span < WIDEST_STATES_KM and view.outlines(regions.pop("US")):
+        regions |= {f"US-{code}": state for code, state in atlas.regions("states").items()}
+    return [outline for region in regions.values() for outline in view.outlines(region)]
 
 
 def _draw_scale_bar(canvas: Canvas, view: View) -> None:

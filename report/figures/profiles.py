@@ -43,7 +43,7 @@ def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
         for summary, cell in zip(summaries, row.columns(len(summaries)), strict=True):
             tiles.append(Tile(cell, shade(summary.effect), _spell(profile, summary)))
     draw_tiles(canvas, tiles, SIZE if tiles[0].box.width > NARROWEST_NAMED else SMALL)
-    _draw_shades(canvas, right)
+    _draw_shades(canvas, right - 1)
     return {
         "shown": len(profiles),
         "columns": tuple(profile.feature.title for profile in profiles),

@@ -66,8 +66,8 @@ class RegionMap:
         canvas.frames(frames)
 
         specks = [code for code in ids if self._areas[code] < SPECK or code in ringed]
-        canvas.marks(centres(sorted(ringed)), style.INK, 3.1)
-        canvas.marks(centres(sorted(ringed)), style.PAPER, 2.5)
+        canvas.marks(centres(sorted(ringed)), style.INK, 3.9)
+        canvas.marks(centres(sorted(ringed)), style.PAPER, 3.0)
         canvas.marks(centres([code for code in specks if code not in ringed]), style.PAPER, 1.9)
         for id, codes in members.items():
             look, ink = palette[id], style.ink_on(palette[id].colour)

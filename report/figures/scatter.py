@@ -17,6 +17,7 @@ from report.figures.style import PAPER
 
 MOST_DOTS = 700
 MOST_NAMED = 70
+NAME_PADDING = 0.12
 JITTER = 0.3
 """Rows that share a few values would hide each other, so they move up to this much of a step."""
 VISIBLE_JITTER = 0.01
@@ -83,6 +84,10 @@ def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
     dimensions = [column(analysis, name) for name in together.columns] or summaries(analysis)
     palette = Palette(analysis.description.groups)
     draw_key(canvas, palette.looks)
+    if len(names) <= MOST_NAMED and not dimensions[0].scale.knee:
+        scale = Scale.over(dimensions[0].values, NAME_PADDING)
+        widened = replace(dimensions[0].scale, low=scale.low, high=scale.high)
+        dimensions[0] = replace(dimensions[0], scale=widened)
     cloud = draw_cloud(canvas, analysis, canvas.rest(300, gap=5), dimensions)
     pair = [row for row in together.positions if np.isfinite(cloud.points[row]).all()]
     labeller = Labeller(canvas, cloud.panel.box, cloud.points[cloud.shown])

@@ -48,7 +48,7 @@ TABLES = {
     "states": lambda: (files("report.data") / "usarrests.csv", {"k": 3}),
     "votes": lambda: (files("report.data") / "votes.csv", {}),
     "countries": lambda: (blobs(9, ["a", "b"], 2).assign(Country=COUNTRIES), {"label": "Country"}),
-    "points": lambda: (blobs(80, ["latitude", "longitude"], 3) / 3 + (40, -100), {}),
+    "points": lambda: (blobs(80, ["latitude", "longitude"], 3) / 3 + np.array([40, -100]), {}),
     "eight rows": lambda: (blobs(8, numbered(300), 2), {}),
     "one column": lambda: (blobs(70, ["x"], 2), {}),
     "twelve groups": lambda: (blobs(240, numbered(8), 12) * 1e6, {"k": 12}),

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.cluster import hierarchy
 
-from report.figures.dendrogram import branches
+from report.figures.dendrogram import branches, name_branches
 
 
 def test_leaves_come_in_scipys_order():
@@ -18,3 +18,9 @@ def test_a_truncated_tree_has_scipys_branches():
 def test_a_chain_of_three_thousand_merges_is_walked():
     linkage = hierarchy.linkage(np.arange(3000.0)[:, None] ** 2, "single")
     assert sorted(branches(linkage, 3000)) == list(range(3000))
+
+
+def test_a_branch_never_takes_the_colour_of_a_group_that_it_has_no_rows_of():
+    cut = np.array([0, 0, 0, 0, 0, 1, 1, 1, 2, 2])
+    clusters = np.array([2, 2, 2, 3, 3, 1, 1, 1, 1, 1])
+    assert name_branches(cut, clusters, 3).tolist() == [2, 2, 2, 2, 2, 1, 1, 1, 4, 4]
