@@ -38,10 +38,7 @@ def read_database(address: str, query: str | None) -> tuple[str, Sheet]:
             "have in the address, as in mysql+pymysql://."
         )
     except Exception as error:  # Each driver has errors of its own, and any may quote the address.
-        cause = str(getattr(error, "orig", None) or error).strip().splitlines()[:1]
-        message = (
-            f"The database could not be read: {''.join(cause)}. Check its address and `query`."
-        )
+        message = f"The database could not be read: {_cause(error)}. Check its address and `query`."
     # Raised out here, so that no traceback leads back to the driver's own words.
     raise InputError(without_password(message, address))
 
@@ -49,6 +46,13 @@ def read_database(address: str, query: str | None) -> tuple[str, Sheet]:
 def read_sqlite(path: Path, query: str | None) -> Sheet:
     url = sqlalchemy.URL.create("sqlite", database=str(path))
     return read_database(url.render_as_string(), query)[1]
+
+
+def _cause(error: Exception) -> str:
+    error = getattr(error, "orig", None) or error
+    if error.args and isinstance(error.args[0], dict):  # PostgreSQL's own fields; M is the message.
+        return str(error.args[0].get("M"))
+    return str(error).strip().partition("\n")[0]
 
 
 def _engine(url: sqlalchemy.URL) -> sqlalchemy.Engine:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+import pyarrow as pa
+
 from analyses.columns.cells import NO_NUMBER
 from analyses.errors import InputError
 
@@ -16,6 +18,8 @@ FIGURE = re.compile(
 """A number or a date, loosely."""
 SURELY_DATA = 3
 """After this many full rows of figures, no header is still to come."""
+LONG_RUN = 7
+"""More numbers than this are not in rising order by chance."""
 YEARS = range(1700, 2200)
 _NO_NUMBER = frozenset(NO_NUMBER) - {"x", "na", "nd"} | {"NA"}
 
@@ -24,10 +28,13 @@ _NO_NUMBER = frozenset(NO_NUMBER) - {"x", "na", "nd"} | {"NA"}
 class Header:
     cells: Row
     """Empty if the table has no header."""
-    top: int
-    """The table's first row, header included."""
     body: int
-    """Its first row of data."""
+    """The first row of data."""
+
+
+def rows_of(cells: pa.Table, start: int, count: int) -> list[Row]:
+    columns = [column.slice(start, count).to_pylist() for column in cells.columns[:COLUMNS_SEEN]]
+    return [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
 
 
 def is_word(cell: str) -> bool:
@@ -53,13 +60,13 @@ def find_header(rows: list[Row], line: int | None) -> Header:
     if line is not None:
         if line > len(rows):
             raise InputError(f"`header` is {line}, but the table has only {len(rows)} lines.")
-        return Header(rows[line - 1] if line else [], max(line - 1, 0), line)
+        return Header(rows[line - 1] if line else [], line)
     seen = [[cell.strip() for cell in row[:COLUMNS_SEEN]] for row in rows[:ROWS_SEEN]]
     filled = [sum(map(bool, row)) for row in seen]
     if not any(filled):
         raise InputError("The source is empty.")
     usual = sorted(filter(None, filled))[sum(map(bool, filled)) * 2 // 3]
-    full = [at for at, count in enumerate(filled) if 2 * count > usual and not _is_remark(seen[at])]
+    full = [at for at, count in enumerate(filled) if 2 * count > usual]
     full = full or [filled.index(usual)]
     figures = figure_columns([seen[at] for at in full[len(full) // 3 + 1 :]])
 
@@ -70,16 +77,17 @@ def find_header(rows: list[Row], line: int | None) -> Header:
             continue
         if is_heading(seen[at], figures) or (not data and _is_series(seen, at, figures)):
             headings = [*headings, at] if at - 1 in headings else [at]
-        elif (data := data + (filled[at] >= usual)) >= SURELY_DATA:
+        elif (data := data + (filled[at] >= usual and not _is_remark(seen[at]))) >= SURELY_DATA:
             break
     if headings:
         return _from_headings(rows, seen, headings, figures)
+    full = [at for at in full if not _is_remark(seen[at])] or full
     # A header may leave out the name of the first column, or even its cell.
     corner = [row[:1] == [""] or (bool(figures) and len(row) == usual - 1 > 1) for row in seen]
     first = next((at for at in full if filled[at] >= usual - corner[at]), full[0])
     if _names_columns(seen[first], seen[first + 1 :], figures):
-        return Header(rows[first], first, first + 1)
-    return Header([], full[0], full[0])
+        return Header(rows[first], first + 1)
+    return Header([], full[0])
 
 
 def _is_remark(row: Row) -> bool:
@@ -90,7 +98,7 @@ def _from_headings(
     rows: list[Row], seen: list[Row], headings: list[int], figures: list[int]
 ) -> Header:
     """Of several heading rows, the most varied has the names; the rest are groups or units."""
-    named = max(headings, key=lambda at: len(set(seen[at]) - {""}))
+    named = max(headings, key=lambda at: (not _is_remark(seen[at]), len(set(seen[at]) - {""})))
     # Below the names, one word in the only column of figures is more likely a slip than a unit.
     cells, body = rows[named], (headings[-1] if len(figures) > 1 else named) + 1
     while body < len(seen) - 1 and _is_units(seen[body], figures):
@@ -102,12 +110,12 @@ def _from_headings(
         and sum(map(bool, rows[named - 1])) > 1
     ):
         cells = _under_groups(rows[named - 1], cells)
-    return Header(cells, headings[0], body)
+    return Header(cells, body)
 
 
 def _is_units(row: Row, figures: list[int]) -> bool:
     """A row below the names with no figure and no label, or a Markdown rule."""
-    if all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
+    if all(re.fullmatch(r":?[-=+]{3,}:?|", cell) for cell in row):
         return any(row)
     worded = any(is_word(row[at]) for at in figures if at < len(row))
     unlabelled = worded and (not row[0] or (0 in figures and len(figures) > 1))
@@ -139,14 +147,15 @@ def _is_series(rows: list[Row], at: int, figures: list[int]) -> bool:
         steps = {round(float(b) - float(a), 6) for a, b in pairwise(cells)}
         if all(cell.isdigit() and int(cell) in YEARS for cell in cells):
             return min(steps) > 0 or max(steps) < 0
-        return len(steps) == 1 and min(steps) > 0 and (len(cells) > 4 or cells[:2] == ["0", "1"])
+        even = len(steps) == 1 and (len(cells) > 4 or cells[:2] == ["0", "1"])
+        return min(steps) > 0 and (even or len(cells) > LONG_RUN)
 
     below = rows[at + 1 : at + 30]
     if not runs(rows[at]) or any(map(runs, below)):
         return False
     # Among ratings, 1, 2, 3, 4, 5 is somebody's answers.
     recurring = sum(any(row[c : c + 1] == rows[at][c : c + 1] for row in below) for c in figures)
-    return 2 * recurring < len(figures) or len(figures) > 10
+    return 2 * recurring < len(figures) or len(figures) > 5
 
 
 def _names_columns(row: Row, below: list[Row], figures: list[int]) -> bool:

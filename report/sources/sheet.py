@@ -25,8 +25,8 @@ class Sheet:
     names: tuple[str, ...]
     blocks: Callable[[], Iterator[Block]]
     """Starts again from the first row at each call."""
-    mark: Mark | None = None
-    """The decimal mark that a text file's separator suggests. Other formats store true numbers."""
+    mark: Mark | None = "point"
+    """The likelier decimal mark, should the cells not show it. None if no number was typed text."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod

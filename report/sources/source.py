@@ -90,6 +90,7 @@ class Source:
             else pa.chunked_array(chunks[name])
             for name in names
         }
+        pa.default_memory_pool().release_unused()
         return Grid(read, mark, self.sheet.descriptions, tuple(notes))
 
     def _decimal_mark(self, cells: pa.Table, settings: AnalysisSettings) -> tuple[Mark, list[Note]]:

@@ -122,6 +122,10 @@ def _records(value: Any) -> pd.DataFrame:
 
 
 def _array(column: pd.Series) -> pa.Array:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    elif isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.cat.rename_categories(str)
     try:
         return _simple(pa.array(column, from_pandas=True))
     except (pa.ArrowException, OverflowError, TypeError):
@@ -135,9 +139,10 @@ def _simple(cells: pa.Array) -> pa.Array:
     kind, types = cells.type, pa.types
     if types.is_dictionary(kind) and not isinstance(kind.value_type, pa.BaseExtensionType):
         return cells
-    if types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind):
-        return cells
-    if types.is_timestamp(kind):
+    if any(
+        is_a(kind)
+        for is_a in (types.is_integer, types.is_floating, types.is_boolean, types.is_timestamp)
+    ):
         return cells
     if types.is_duration(kind):
         return pa.array(cells.to_pandas().dt.total_seconds())

@@ -3,18 +3,21 @@
 import fnmatch
 import re
 import zipfile
+from dataclasses import replace
 from datetime import datetime, time
 from functools import reduce
 from io import BytesIO
 from typing import Any
 
+import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from analyses.columns.numbers import Mark, decimal_mark
 from analyses.errors import InputError, did_you_mean
 from analyses.values import Note
 from report.settings import Settings
 from report.sources.files import File
-from report.sources.header import find_header
+from report.sources.header import FIGURE, ROWS_SEEN, find_header
 from report.sources.layout import as_columns, lay_out
 from report.sources.limits import check_shape
 from report.sources.sheet import Sheet
@@ -44,10 +47,13 @@ def read_workbook(file: File, settings: Settings) -> Sheet:
     others = tuple(other for other in names if other != name and sheets[other])
     notes = [Note("sheet_chosen", "concern", {"sheet": name, "others": others})] if others else []
 
-    rows = [[_as_typed(cell) for cell in row] for row in sheets[name]]
+    texts = [cell for row in sheets[name][:ROWS_SEEN] for cell in row if isinstance(cell, str)]
+    figures = list(filter(FIGURE.fullmatch, texts))
+    mark = (decimal_mark([pa.array(figures)]) or "point") if figures else None
+    rows = [[_as_typed(cell, mark) for cell in row] for row in sheets[name]]
     header = find_header(rows, settings.header)
     body = as_columns(rows[header.body :], len(rows[0]) if rows else 0)
-    return lay_out(header, body, lambda: iter([body]), *notes)
+    return replace(lay_out(header, body, lambda: iter([body]), *notes), mark=mark)
 
 
 def _within_limits(contents: BytesIO) -> BytesIO:
@@ -75,9 +81,11 @@ def _substance(rows: list[list[Any]]) -> int:
     return sum(3 if not isinstance(cell, str) else bool(cell) for row in rows for cell in row)
 
 
-def _as_typed(cell: Any) -> str:
+def _as_typed(cell: Any, mark: Mark | None) -> str:
+    """True numbers take the decimal mark of any that the sheet holds as text."""
     if isinstance(cell, float):
-        return f"{cell:.15g}"  # All the digits that a spreadsheet keeps.
+        digits = f"{cell:.15g}"  # All that a spreadsheet keeps.
+        return digits.replace(".", ",") if mark == "comma" else digits
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
     return str(cell).upper() if isinstance(cell, bool) else str(cell)

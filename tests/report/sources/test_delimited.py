@@ -61,6 +61,11 @@ SAVED = {
     "comments": f"# made by hand, with care, in 2024\n{CLEAN}",
     "aligned": CLEAN.replace(",", "    "),
     "spaces": EXPECTED.to_csv(sep=" ", index=False),
+    "fixed widths": EXPECTED.to_string(index=False),
+    "doubled tabs": CLEAN.replace(",", "\t").replace("Köln", "Köln\t"),
+    "whole lines quoted": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "subtotals": CLEAN.replace("Bes", "Subtotal,2075,23.25\nBes")
+    + "Subtotal,2918,51.5\nTotal,4993,74.75\n",
     "padded quotes": "\n".join(
         '"' + line.replace(",", '", "') + '"' for line in CLEAN.splitlines()
     ),
@@ -98,7 +103,7 @@ def test_a_clean_table_saved_another_way_reads_the_same(read, way):
     [
         (BODY, ["Column 1", "Column 2", "Column 3"], 6),
         (",x,x\n" + BODY, ["Column 1", "x", "x (2)"], 6),
-        ("people,area\n" + BODY, ["Column 1", "people", "area"], 6),
+        ("people;area\n" + BODY.replace(",", ";"), ["Column 1", "people", "area"], 6),
         ("town,2019,2020\n" + BODY, ["town", "2019", "2020"], 6),
         ("0,1,2\n" + "".join(f"{n}.5,{n * n}.1,{9 % n}.2\n" for n in range(1, 7)), [*"012"], 6),
         ("height\n1,5\n2,25\n3\n4,5\n", ["height"], 4),
@@ -111,6 +116,7 @@ def test_a_clean_table_saved_another_way_reads_the_same(read, way):
         (CLEAN + 'Oslo,5\n5" disk,3,1\n', ["town", "people", "area"], 8),
         (CLEAN.replace("1200,3.5", "n/a,?"), ["town", "people", "area"], 6),
         (CLEAN.replace("1200,3.5", "12oo,3.5"), ["town", "people", "area"], 6),
+        ("Town:,# of people,area\n" + BODY, ["Town:", "# of people", "area"], 6),
         ("x\noops\n" + "".join(f"{n * n}.5\n" for n in range(9)), ["x"], 10),
     ],
 )
@@ -142,6 +148,8 @@ def test_settings_overrule_what_is_found(read):
         ("a,b\n" + "1,2\n" * 9, "All rows are the same"),
         (CLEAN.replace("Köln", "Köln, Rhein"), "Line 4 has 4 cells"),
         (CLEAN.replace("Köln", '"Köln'), "Line 4 opens a quote"),
+        (CLEAN.replace("São", '"São').replace("Mál", '"Mál'), "Line 3 opens a quote"),
+        (CLEAN.replace(".", ","), "Line 2 has 4 cells"),
         (gzip.compress(CLEAN.encode())[:-20], "cannot be read"),
         (bytes(range(256)) * 9, "not text"),
         ("<html><table></table></html>", "web page"),
@@ -191,3 +199,8 @@ def test_a_file_that_changes_between_two_readings_is_refused(tmp_path, monkeypat
     path.write_text(CLEAN, "utf-8")
     with pytest.raises(InputError, match="changed"):
         list(source.cells())
+
+
+def test_a_gap_in_aligned_text_shifts_no_cell(read):
+    gappy = EXPECTED.assign(people=EXPECTED.people.mask(EXPECTED.people == 45))
+    pd.testing.assert_frame_equal(read(gappy.to_string(index=False, na_rep="")).values, gappy)

@@ -187,3 +187,13 @@ def test_a_stray_cell_far_away_is_refused_before_it_is_loaded(tmp_path):
         book.sheets["Shops"].write("XFD1000000", "x")
     with pytest.raises(InputError, match="the limit"):
         read(path)
+
+
+def test_numbers_kept_as_text_in_a_sheet_leave_true_numbers_alone(tmp_path):
+    cells = {
+        "a": ["1,5", "2,25", "3", "9,5"],
+        "b": ["1.200", "950", "4", "7"],
+        "c": [1.125, 2, 7, 5],
+    }
+    pd.DataFrame(cells).to_excel(path := tmp_path / "book.xlsx", index=False)
+    assert read(path).values.iloc[0].tolist() == [1.5, 1200, 1.125]
