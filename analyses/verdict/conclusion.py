@@ -1,18 +1,54 @@
 """From the tests and the recommended grouping to one word."""
 
+import numpy as np
+
 from analyses.methods.protocol import Candidate
 from analyses.space import Space
-from analyses.values import Note
+from analyses.values import Fact, Ints, Note
 from analyses.verdict.result import Evidence, Structure, Verdict
+
+# Neighbourhoods shrink as rows are added, until any cut looks clean, so their scale is fixed.
+MOST_ROWS, NEIGHBOURS = 500, 10
+# A row is borderline when this share of its neighbours are in other groups.
+MIXED = 0.2
+# Two equal bell clouds have this share of borderline rows about four deviations apart.
+MOST_BORDERLINE = 0.05
+# Under this many rows, the tests miss groups that are plain in a larger table.
+FEW_ROWS = 100
 
 
 def conclude(evidence: Evidence, space: Space, chosen: Candidate) -> Verdict:
-    structure: Structure = "distinct" if evidence.found else "none"
-    facts = {"structure": structure}
+    borderline = borderline_share(space, chosen.labels)
+    structure: Structure = "none"
+    if evidence.found:
+        structure = "distinct" if borderline <= MOST_BORDERLINE else "overlapping"
+    shared: dict[str, Fact] = {
+        "structure": structure,
+        "borderline": borderline,
+        "bent": evidence.bent,
+        "few_rows": evidence.rows < FEW_ROWS,
+    }
+    basis = {
+        "found_by": tuple(test.name for test in evidence.tests if test.found),
+        "tests": sum(test.p_value is not None for test in evidence.tests),
+        "limit": MOST_BORDERLINE,
+        "mixed": MIXED,
+    }
     return Verdict(
         structure,
         evidence.tests,
-        0.0,
-        Note("verdict_reason", facts={**facts}),
-        Note("verdict_basis", facts={**facts}),
+        borderline,
+        Note("verdict_reason", facts=shared),
+        Note("verdict_basis", facts=shared | basis),
     )
+
+
+def borderline_share(space: Space, labels: Ints) -> float:
+    labels = labels[:MOST_ROWS]
+    distances = space.take(slice(MOST_ROWS)).distances.copy()
+    np.fill_diagonal(distances, np.inf)
+    closest = distances.argsort(axis=1, kind="stable")[:, :NEIGHBOURS]
+    # A row of a small group has few neighbours that could be its own.
+    counted = np.clip(np.bincount(labels)[labels] // 2, 1, closest.shape[1])
+    strangers = (labels[closest] != labels[:, None]).cumsum(axis=1)
+    return float(np.mean(strangers[np.arange(len(labels)), counted - 1] >= MIXED * counted))

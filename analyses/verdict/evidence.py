@@ -1,22 +1,38 @@
-"""Are there groups at all?"""
+"""Are there groups at all? Four tests, each for a kind of group that the others can miss."""
+
+from typing import get_args
 
 import numpy as np
 
-from analyses.methods.protocol import Fit
+from analyses.methods.mixture.ties import without_copies
 from analyses.space import Space
-from analyses.values import Note
-from analyses.verdict.result import Evidence, Finding
+from analyses.verdict.compactness import weigh_compactness
+from analyses.verdict.gap import weigh_gap
+from analyses.verdict.result import Evidence, Finding, Name
+from analyses.verdict.shape import is_bent, weigh_mixture
+from analyses.verdict.valley import FEWEST_IN_A_CROWD, weigh_valley
+from analyses.verdict.views import fine_columns, ordered_columns
 
 
-def gather_evidence(space: Space, fits: dict[str, Fit], seed: int) -> Evidence:
-    from scipy.cluster.vq import kmeans
-
-    from analyses.verdict.references import structureless
+def find_evidence(space: Space, seed: int) -> Evidence:
+    """It looks at no method's result, so the choice of a method cannot sway it."""
+    columns = ordered_columns(space.take(without_copies(space.points)))
+    rows = len(columns)
+    if rows < 2 * FEWEST_IN_A_CROWD:
+        return Evidence(tuple(Finding.skipped(name, "rows") for name in get_args(Name)), rows)
 
     rng = np.random.default_rng(seed)
-    points = space.points[:500]
-    tables = [points, *(structureless(points, rng) for _ in range(5))]
-    own, *others = (kmeans(table, min(3, len(table)), iter=2, seed=seed)[1] for table in tables)
-    found = bool(own < 0.95 * min(others))
-    detail = Note("test_valley", facts={"depth": 0.5})
-    return Evidence((Finding("valley", 0.001 if found else 0.5, 0.01, found, detail),))
+    measures = fine_columns(columns, rng)
+    straight = [
+        weigh_valley(measures, rng),
+        weigh_compactness(columns, rng),
+        weigh_mixture(measures, rng),
+    ]
+    bent = any(test.found for test in straight) and is_bent(measures, rng)
+    if bent:
+        straight = [test.void_for_bend() for test in straight]
+    return Evidence((weigh_gap(measures), *straight), rows, bent)
+
+
+def gather_evidence(space: Space, fits: object, seed: int) -> Evidence:
+    return find_evidence(space, seed)
