@@ -8,7 +8,6 @@ from report.figures.canvas import Canvas
 from report.figures.lettering import SMALL
 from report.figures.projection import View
 from report.figures.region_map import LAND
-from report.formats import number
 
 NARROWEST_COAST_KM = 150
 """The outlines are too coarse to show under a smaller area, such as a city."""
@@ -42,4 +41,4 @@ def _draw_scale_bar(canvas: Canvas, view: View) -> None:
     left, y = view.box.left + 0.5, view.box.bottom + 7
     right = left + length / view.km_per_point
     canvas.lines([[(left, y - 2), (left, y + 1), (right, y + 1), (right, y - 2)]], style.MUTED)
-    canvas.text(right + 4, y, f"{number(length)} km", size=SMALL, colour=style.MUTED)
+    canvas.text(right + 4, y, f"{length:,g} km", size=SMALL, colour=style.MUTED)

@@ -7,7 +7,7 @@ from analyses.result import Analysis
 from report import formats
 from report.figures import style
 from report.figures.canvas import Box, Canvas, Facts
-from report.figures.lettering import SIZE, SMALL, shorten, width, wrap
+from report.figures.lettering import SIZE, SMALL, width, wrap
 from report.figures.palette import Look, Palette, draw_key, mark
 from report.figures.panel import Panel
 from report.figures.scales import Scale, compact
@@ -16,7 +16,7 @@ from report.figures.tiles import Tile, draw_tiles
 LOWER, HIGHER = "#3f7f93", "#c0533a"
 SHADES = (0.2, 0.5, 0.9, 1.4)
 """Where each deeper shade starts, in standard deviations from the whole."""
-ROW = 15.0
+ROW, TWO_LINE_ROW = 15.0, 17.5
 MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 12, 8, 110
 WIDEST_TITLE, WIDEST_CELL, NARROWEST_NAMED = 170.0, 125.0, 44.0
 MOST_MARKERS = 12
@@ -30,15 +30,18 @@ def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
     if description.series:
         profiles = tuple(sorted(profiles, key=description.profiles.index))
     room = WIDEST_TITLE if len(groups) < 8 else WIDEST_TITLE * 0.65
-    titles = [shorten(profile.feature.title, room) for profile in profiles]
-    left = max(map(width, titles)) + 8
+    long = any(width(profile.feature.title) > room for profile in profiles)
+    size, height = (SMALL, TWO_LINE_ROW) if long else (SIZE, ROW)
+    titles = [wrap(profile.feature.title, room, 2, size) for profile in profiles]
+    left = max(width(line, size) for lines in titles for line in lines) + 8
     right = min(style.WIDTH, left + WIDEST_CELL * (len(groups) + 1))
     top = _draw_heads(canvas, Box(left, 0, right, 0).columns(len(groups) + 1), groups)
 
-    rows = Box(left, top, right, top + ROW * len(profiles)).rows(len(profiles))
+    rows = Box(left, top, right, top + height * len(profiles)).rows(len(profiles))
     tiles = []
     for profile, title, row in zip(profiles, titles, rows, strict=True):
-        canvas.text(0, row.middle[1], title)
+        for index, line in enumerate(title):
+            canvas.text(0, row.middle[1] + (index - (len(title) - 1) / 2) * size, line, size=size)
         summaries = [*profile.groups, profile.whole]
         for summary, cell in zip(summaries, row.columns(len(summaries)), strict=True):
             tiles.append(Tile(cell, shade(summary.effect), _spell(profile, summary)))

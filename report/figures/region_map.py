@@ -20,6 +20,7 @@ US_SHAPE = 1.56
 """Width over height."""
 SPECK, ROOM_FOR_MARKER, ROOM_FOR_CODE = 6.0, 55.0, 330.0
 """Areas, in square points. A region below the first is drawn as a marker."""
+MOST_LARGE_SPECKS = 60
 
 
 class RegionMap:
@@ -68,13 +69,15 @@ class RegionMap:
         specks = [code for code in ids if self._areas[code] < SPECK or code in ringed]
         canvas.marks(centres(sorted(ringed)), style.INK, 3.9)
         canvas.marks(centres(sorted(ringed)), style.PAPER, 3.0)
-        canvas.marks(centres([code for code in specks if code not in ringed]), style.PAPER, 1.9)
+        radius = 1.5 if len(ids) > MOST_LARGE_SPECKS else 2.1
+        lone = [code for code in specks if code not in ringed]
+        canvas.marks(centres(lone), style.PAPER, radius + 0.4)
         for id, codes in members.items():
             look, ink = palette[id], style.ink_on(palette[id].colour)
             roomy = [c for c in codes if self._areas[c] >= ROOM_FOR_MARKER and c not in specks]
             coded = [c for c in roomy if with_codes and self._areas[c] >= ROOM_FOR_CODE]
             inside = centres([code for code in roomy if code not in coded]) + centres(coded, 4)
-            mark(canvas, centres([code for code in codes if code in specks]), look, 1.5)
+            mark(canvas, centres([code for code in codes if code in specks]), look, radius)
             mark(canvas, inside, look._replace(colour=ink), 1.5)
             for code, (x, y) in zip(coded, centres(coded, -2.5), strict=True):
                 canvas.text(x, y, code, "center", size=6.5, colour=ink)
