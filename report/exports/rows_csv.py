@@ -44,7 +44,7 @@ def write_csv(path: Path, header: list[str], blocks: Iterable[list[Cells]]) -> N
             *cells, last = map(_escaped, columns)
             lines = pc.binary_join_element_wise(*cells, _joined(last, "\n"), ",")
             for chunk in filter(len, pa.chunked_array(lines).chunks):
-                # The lines lie end to end in Arrow's last buffer, between its first and last offsets.
+                # Arrow holds the lines end to end, between the first and the last offset.
                 ends = np.frombuffer(chunk.buffers()[1], np.int32)[chunk.offset :]
                 file.write(chunk.buffers()[2][ends[0] : ends[len(chunk)]])
 

@@ -35,7 +35,7 @@ def read_delimited(file: File, settings: Settings) -> Sheet:
     check_shape(0, max(map(len, top), default=0))
     header = find_header(top, settings.header)
     above = _first_rows(head, dialect, header.body)
-    # A spare cell after a comma may as well be half of a decimal number, but R quotes its row names.
+    # A spare cell after a comma may be half of a decimal number, but R quotes its row names.
     named_rows = dialect.separator != "," or head.startswith('"', len(above))
     header, width = _with_width(header, top, named_rows)
     first = _columns(head[len(above) :], dialect, width, above.count("\n"))

@@ -159,8 +159,8 @@ def _is_series(rows: list[Row], at: int, figures: list[int]) -> bool:
 
 
 def _names_columns(row: Row, below: list[Row], figures: list[int]) -> bool:
-    if figures:
-        return sum(is_word(row[at]) for at in figures if at < len(row)) > len(figures) // 4
+    if stated := [row[at] for at in figures if at < len(row) and row[at]]:
+        return sum(map(is_word, stated)) > len(figures) // 4
     recurring = sum(
         any(other[at : at + 1] == [cell] for other in below if other != row)
         for at, cell in enumerate(row)

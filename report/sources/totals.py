@@ -55,7 +55,7 @@ def _without_subtotals(cells: pa.Table, figures: list[int]) -> pa.Table:
         return cells
     numbers = np.column_stack([_numbers(cells.column(at)) for at in figures])
     keep, start = np.ones(len(cells), dtype=bool), 0
-    for at in np.flatnonzero(called):
+    for at in np.flatnonzero(called).tolist():
         sums = np.nansum(numbers[start:at], axis=0)
         agree = np.isclose(numbers[at], sums, rtol=ROUNDING) & (sums != 0)
         keep[at], start = 2 * agree.sum() < np.isfinite(numbers[at]).sum(), at + 1

@@ -117,6 +117,11 @@ def test_a_clean_table_saved_another_way_reads_the_same(read, way):
         (CLEAN.replace("1200,3.5", "n/a,?"), ["town", "people", "area"], 6),
         (CLEAN.replace("1200,3.5", "12oo,3.5"), ["town", "people", "area"], 6),
         ("Town:,# of people,area\n" + BODY, ["Town:", "# of people", "area"], 6),
+        (
+            ",pet,home\n0,cat,flat\n1,dog,house\n2,cat,house\n3,dog,flat\n",
+            ["Column 1", "pet", "home"],
+            4,
+        ),
         ("x\noops\n" + "".join(f"{n * n}.5\n" for n in range(9)), ["x"], 10),
     ],
 )
