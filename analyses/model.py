@@ -7,6 +7,7 @@ import pandas as pd
 
 from analyses.placing import Placer
 from analyses.prepare.screening import Screen
+from analyses.settings import AnalysisSettings
 from analyses.study import Rows
 from analyses.table import Column
 from analyses.validate.result import Confidence
@@ -22,6 +23,7 @@ class SavedGroup:
 
 @dataclass(frozen=True)
 class Model:
+    settings: AnalysisSettings
     columns: tuple[Column, ...]
     screen: Screen
     placer: Placer

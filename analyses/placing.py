@@ -9,6 +9,7 @@ import pandas as pd
 
 from analyses.methods.assigners import Assigner
 from analyses.methods.protocol import Candidate
+from analyses.methods.registry import for_keeping
 from analyses.partitions import silhouettes
 from analyses.prepare.preparation import Preparation
 from analyses.space import Space
@@ -18,7 +19,7 @@ from analyses.values import Floats, Ints
 
 # Enough for a row's mean distance to a group to be right to a few per cent.
 LANDMARKS, FEWEST_LANDMARKS_IN_A_GROUP = 256, 20
-# A row is unlike any group at this multiple of the distance that 199 fitted rows in 200 keep within.
+# A row is unlike any group at this multiple of the reach that 199 fitted rows in 200 keep within.
 UNLIKE = 1.5
 _CELLS_IN_A_BLOCK = 1_000_000
 _ROWS_IN_CACHE = 1_000
@@ -45,7 +46,7 @@ class Landmarks:
         return means, nearest
 
 
-def choose_landmarks(space: Space, labels: Ints) -> Landmarks:
+def _choose_landmarks(space: Space, labels: Ints) -> Landmarks:
     k = int(labels.max()) + 1
     each = max(FEWEST_LANDMARKS_IN_A_GROUP, LANDMARKS // k)
     rows = np.concatenate([np.flatnonzero(labels == label)[:each] for label in range(k)])
@@ -138,3 +139,8 @@ class Placer:
                 np.int8
             ),
         )
+
+
+def make_placer(preparation: Preparation, space: Space, chosen: Candidate) -> Placer:
+    assigner = for_keeping(chosen, space).assigner
+    return Placer(preparation, assigner, _choose_landmarks(space, chosen.labels))

@@ -1,6 +1,6 @@
 """`Analysis`: the one value that everything a report says comes from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from analyses.choose.result import Recommendation
 from analyses.describe.result import Description
@@ -46,3 +46,9 @@ class Analysis:
     sample: Sample = field(metadata=BULK)
     clusters: Ints = field(metadata=BULK)
     """Each sample row's group id."""
+
+    def for_pages(self) -> "Analysis":
+        """Without the results for each row, if they are too many for any page to use."""
+        if self.row_names is not None:
+            return self
+        return replace(self, rows=Rows(*(each[:0] for each in vars(self.rows).values())))

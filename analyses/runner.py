@@ -8,15 +8,15 @@ import numpy as np
 from analyses.choose.recommend import recommend
 from analyses.describe.groups import describe_groups
 from analyses.methods.protocol import Candidate
-from analyses.methods.registry import METHODS, fit_method, for_keeping, refit
+from analyses.methods.registry import refit
 from analyses.model import Model, SavedGroup
 from analyses.outline import data_of
-from analyses.placing import Placer, choose_landmarks
+from analyses.placing import make_placer
 from analyses.prepare.account import account_for
 from analyses.prepare.stage import prepare
 from analyses.questions.answers import answer_questions
 from analyses.result import MOST_NAMED_ROWS, Analysis
-from analyses.search import check_method, plan_search
+from analyses.search import check_method, fitting_tasks, in_method_order, plan_search
 from analyses.settings import AnalysisSettings
 from analyses.study import Sample, Study
 from analyses.table import Table
@@ -30,7 +30,16 @@ from analyses.validate.resampling import resample
 from analyses.validate.scoreboard import score_methods
 from analyses.validate.sensitivity import probe_sensitivity
 from analyses.verdict.conclusion import conclude
-from analyses.verdict.evidence import gather_evidence
+from analyses.verdict.evidence import find_evidence
+
+_CHECKS = (
+    resample,
+    probe_sensitivity,
+    weigh_k,
+    score_methods,
+    measure_homogeneity,
+    answer_questions,
+)
 
 
 def analyse(
@@ -41,32 +50,25 @@ def analyse(
     last = previous.model if previous else None
     frozen = last if settings.frozen else None
 
-    prepared = prepare(
-        table, settings, (frozen.placer.preparation, frozen.screen) if frozen else None
-    )
+    kept = (frozen.placer.preparation, frozen.screen) if frozen else None
+    prepared = prepare(table, settings, kept)
     sample, space = prepared.sample, prepared.sample.space
 
     search = plan_search(sample, settings)
-    fitted = run([partial(fit_method, name, space, search) for name in METHODS])
-    fits = dict(zip(METHODS, fitted, strict=True))
+    *batches, evidence = run(
+        [*fitting_tasks(space, search), partial(find_evidence, space, settings.seed)]
+    )
+    fits = in_method_order(batches)
 
-    evidence = gather_evidence(space, fits, settings.seed)
     incumbent = _incumbent(last, sample, settings) if last else None
     chosen, recommended = recommend(space, fits, evidence.found, settings, table.rows, incumbent)
     verdict = conclude(evidence, space, chosen)
 
-    placer = (
-        frozen.placer
-        if frozen
-        else Placer(
-            prepared.preparation,
-            for_keeping(chosen, space).assigner,
-            choose_landmarks(space, chosen.labels),
-        )
-    )
+    placer = frozen.placer if frozen else make_placer(prepared.preparation, space, chosen)
     placement = placer.place(table.values, prepared.flags, run)
     placement.settle(sample, chosen, prepared.flags)
-    identities = identify(placement.labels, chosen.k, table, settings, previous)
+    k = len(frozen.groups) if frozen else chosen.k  # a frozen group may have no rows today
+    identities = identify(placement.labels, k, table, settings, previous)
     ids = np.array([identity.id for identity in identities])
 
     study = Study(
@@ -80,21 +82,14 @@ def analyse(
         chosen,
         ids,
     )
-    checks = (
-        resample,
-        probe_sensitivity,
-        weigh_k,
-        score_methods,
-        measure_homogeneity,
-        answer_questions,
-    )
     resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
-        [partial(check, study) for check in checks]
+        [partial(check, study) for check in _CHECKS]
     )
 
     rows = placement.as_rows(ids, resampling.confidence)
     description = describe_groups(study, table, rows, identities)
     saved = {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in description.groups}
+    settings = _with_safe_names(settings, sample)
     is_small = table.rows <= MOST_NAMED_ROWS
     analysis = Analysis(
         data=data_of(table),
@@ -118,8 +113,9 @@ def analyse(
             *answers.notes,
         ),
         changes=None,
-        settings=_with_safe_names(settings, sample),
+        settings=settings,
         model=Model(
+            settings=settings.statistical(),
             columns=table.columns,
             screen=prepared.screen,
             placer=placer,

@@ -1,13 +1,21 @@
-"""What the methods are asked to look for in this table."""
+"""What the methods are asked to look for in this table, and the tasks that run them."""
+
+from collections import ChainMap
+from functools import partial
 
 from analyses.errors import InputError, did_you_mean
-from analyses.methods.protocol import Search
-from analyses.methods.registry import METHODS
+from analyses.methods.protocol import Fit, Search
+from analyses.methods.registry import METHODS, fit_method
 from analyses.settings import AnalysisSettings
+from analyses.space import Space
 from analyses.study import Sample
+from analyses.tasks import Task
 
 # More groups than this are seldom of use to a reader. Density methods may still find more.
 MOST_GROUPS = 12
+# Methods in one task share their distances, and the first task's share the import of scikit-learn.
+# Any method that is not named here goes in one more task.
+_BATCHES = (("hdbscan", "dbscan", "bayesian", "genie", "spectral"), ("mixture",))
 
 
 def check_method(settings: AnalysisSettings) -> None:
@@ -40,3 +48,17 @@ def plan_search(sample: Sample, settings: AnalysisSettings) -> Search:
         mixture_starts=settings.mixture_starts,
         k=settings.k,
     )
+
+
+def fitting_tasks(space: Space, search: Search) -> list[Task]:
+    others = tuple(name for name in METHODS if not any(name in batch for batch in _BATCHES))
+    return [partial(_fit_batch, names, space, search) for names in (*_BATCHES, others)]
+
+
+def in_method_order(batches: list[dict[str, Fit]]) -> dict[str, Fit]:
+    fits = ChainMap(*batches)
+    return {name: fits[name] for name in METHODS}
+
+
+def _fit_batch(names: tuple[str, ...], space: Space, search: Search) -> dict[str, Fit]:
+    return {name: fit_method(name, space, search) for name in names}

@@ -1,6 +1,6 @@
 """The statistical settings. Each is defined here once, for the command line, TOML and Python."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 Distance = Literal["euclidean", "sqeuclidean", "maximum", "manhattan", "gower"]
@@ -36,7 +36,9 @@ class AnalysisSettings:
         default=None, metadata=about(COLUMNS, "survey weights for sizes and profiles", "COLUMN")
     )
 
-    k: int | None = field(default=None, metadata=about(GROUPS, "number of groups", "N", ge=2, le=50))
+    k: int | None = field(
+        default=None, metadata=about(GROUPS, "number of groups", "N", ge=2, le=50)
+    )
     method: str | None = field(
         default=None, metadata=about(GROUPS, "kmeans, ward, mixture, hdbscan, ...", "NAME")
     )
@@ -97,3 +99,8 @@ class AnalysisSettings:
     )
     seed: int = field(default=0, metadata=about(RUNNING, "random seed", "N", ge=0, le=2**31))
     jobs: int | None = field(default=None, metadata=about(RUNNING, "processes to use", "N", ge=1))
+
+    def statistical(self) -> "AnalysisSettings":
+        """Only those that bear on the results: none that a subclass adds, and not `jobs`."""
+        names = (setting.name for setting in fields(AnalysisSettings) if setting.name != "jobs")
+        return AnalysisSettings(**{name: getattr(self, name) for name in names})

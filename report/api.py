@@ -39,11 +39,7 @@ class Report:
         """The columns that clusters.csv adds, one row for each of the source's, in its order."""
         from report.exports.rows_csv import added_columns
 
-        return added_columns(self.analysis.rows, self.group_names)
-
-    @property
-    def group_names(self) -> dict[int, str]:
-        return {group.id: group.name for group in self.analysis.description.groups}
+        return added_columns(self.analysis.rows, self.analysis.description.names)
 
     def save(self, folder: str | Path) -> list[Path]:
         """Write the outputs that `format` names, and return their paths."""
@@ -80,7 +76,10 @@ def make_report(
     from report.sources.opening import Source, open_source
 
     opened = source if isinstance(source, Source) else open_source(source, settings)
-    table = opened.table(settings)
+    if previous and settings.frozen:
+        table = opened.conformed(previous.model.columns, settings)
+    else:
+        table = opened.table(settings)
 
     from threadpoolctl import threadpool_limits
 

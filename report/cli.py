@@ -1,7 +1,6 @@
 """The command line. It imports nothing heavy, so that help and usage errors come at once."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +11,7 @@ from analyses.errors import InputError, OutputError, did_you_mean
 from analyses.settings import COLUMNS, READING
 from report import __version__
 from report.config import SETTINGS, is_repeatable, make_settings, option, read_toml
+from report.process import tune_process
 from report.settings import Settings
 
 EXAMPLES = ("usarrests", "votes", "cars")
@@ -28,9 +28,7 @@ _RUN_EXAMPLES = """examples:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Work is spread over processes, so a library's own threads would only compete with them.
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = "1"
+    tune_process()
     try:
         given = parse(arguments)
         name = given.pop("command")
@@ -47,10 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
     """The command and its arguments. Options override a TOML file's, and become `settings`."""
     given = vars(_parser().parse_args(arguments))
-    if given["command"] not in ("run", "inspect"):
+    if given["command"] not in ("run", "inspect", "assign"):
         return given
     options = {name: given.pop(name) for name in list(given) if name in SETTINGS}
-    config: Path | None = given.pop("config")
+    config: Path | None = given.pop("config", None)
     if config is None:
         return given | {"settings": make_settings(options)}
     from_file: Settings = make_settings(read_toml(config), config.parent)
@@ -105,13 +103,13 @@ def _parser() -> _Parser:
     inspect.add_argument(
         "--toml", dest="toml_path", type=Path, metavar="FILE", help="write it as settings to edit"
     )
-    reading = [name for name, s in SETTINGS.items() if s.metadata["section"] in (COLUMNS, READING)]
-    _add_settings(inspect, only=reading)
+    _add_settings(inspect, only=_in_sections(COLUMNS, READING))
 
     assign = command("assign", "put new rows into a report's groups")
     assign.add_argument("folder", type=Path, metavar="DIR", help="the report's folder")
     assign.add_argument("source", metavar="SOURCE", help="the new rows")
     assign.add_argument("-o", "--output", type=Path, metavar="FILE", help="a CSV file to write")
+    _add_settings(assign, only=_in_sections(READING))
 
     refresh = command("refresh", "regenerate the reports whose data or settings have changed")
     refresh.add_argument("config", type=Path, metavar="CONFIG.toml")
@@ -126,6 +124,10 @@ def _parser() -> _Parser:
         "--for", dest="target", choices=("cron", "systemd", "github"), default="cron"
     )
     return parser
+
+
+def _in_sections(*sections: str) -> list[str]:
+    return [name for name, setting in SETTINGS.items() if setting.metadata["section"] in sections]
 
 
 def _add_source(parser: argparse.ArgumentParser) -> None:

@@ -14,16 +14,20 @@ from typing import Any
 import loky
 
 from analyses.tasks import Task
+from report.process import ONE_THREAD, tune_process
 
 # There are about this many tasks at any one stage.
 MOST_JOBS = 8
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+def helper_pool(processes: int) -> loky.ProcessPoolExecutor:
+    return loky.ProcessPoolExecutor(processes, initializer=tune_process, env=ONE_THREAD)
 
 
 class Workers:
     def __init__(self, jobs: int | None, warm_up: Task) -> None:
         count = min(jobs or loky.cpu_count(), MOST_JOBS) - 1
-        self._helpers = [loky.ProcessPoolExecutor(1, env=ONE_THREAD) for _ in range(count)]
+        self._helpers = [helper_pool(1) for _ in range(count)]
         self._lock = Lock()
         self._waiting: deque[tuple[int, Task]] = deque()
         self._given: dict[int, Future[Any]] = {}
@@ -40,7 +44,7 @@ class Workers:
             helper.shutdown(kill_workers=True)
 
     def run(self, tasks: Sequence[Task], meanwhile: Task = lambda: None) -> list[Any]:
-        """Whoever is free takes the next task, so a helper that is still starting delays nothing.
+        """Whoever is free takes the next task, so a helper still starting delays nothing.
 
         This process first does `meanwhile`, which need not be picklable.
         """
@@ -62,7 +66,7 @@ class Workers:
 
     def _feed(self, helper: Executor, finished: Future[Any] | None = None) -> None:
         if finished and finished.exception():
-            return  # `run` raises a task's error, and carries on without a helper that never started
+            return  # `run` raises a task's error, and does without a helper that never started
         with self._lock:
             if not self._waiting:
                 self._idle.append(helper)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analyses.errors import OutputError
-from analyses.tasks import Run, run_here
 from report.folder import staged
 from report.settings import Settings
 from report.workers import Workers
@@ -32,29 +31,27 @@ def start_workers(settings: Settings) -> Workers:
 
 
 def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path]:
-    """Without Pango, everything but the PDFs is written before the error is raised."""
-    wanted = set(report.settings.format)
-    figures = draw_figures(report.analysis, workers.run) if wanted & _DRAWN else {}
+    """Without Pango, everything but the PDFs is written before the error is raised.
+
+    A helper draws and then lays out the PDFs, while this process writes the rest.
+    """
+    settings, wanted = report.settings, set(report.settings.format)
+    shown = report.analysis.for_pages()
     with staged(folder, report.source.path) as staging:
-        pdfs = partial(
-            _write_pdfs, staging, report.analysis, figures, report.settings, report.about
-        )
-        failures = workers.run(
-            [pdfs] if wanted & _PDFS else [],
-            meanwhile=partial(_write_rest, staging, report, figures),
-        )
-    for failure in filter(None, failures):
-        raise OutputError(f"Everything but the PDFs was written to {folder}. {failure}")
-    return [
-        folder / name for name in file_names(report.settings) + ["figures"] * ("figures" in wanted)
-    ]
+        draw = [partial(draw_figures, shown)] if wanted & _DRAWN else []
+        figures = next(iter(workers.run(draw, partial(_write_results, staging, report))), {})
+        pdfs = partial(_write_pdfs, staging, shown, figures, settings, report.about)
+        rest = partial(_write_rest, staging, report, figures)
+        failures = workers.run([pdfs] if wanted & _PDFS else [], meanwhile=rest)
+    if any(failures):
+        raise OutputError(f"Everything but the PDFs was written to {folder}. {failures[0]}")
+    return [folder / name for name in file_names(settings) + ["figures"] * ("figures" in wanted)]
 
 
-def draw_figures(analysis: "Analysis", run: Run = run_here) -> dict[str, "Figure"]:
+def draw_figures(analysis: "Analysis") -> dict[str, "Figure"]:
     from report.figures.catalogue import draw, planned
 
-    names = planned(analysis)
-    return dict(zip(names, run([partial(draw, name, analysis) for name in names]), strict=True))
+    return {name: draw(name, analysis) for name in planned(analysis)}
 
 
 def _write_pdfs(
@@ -76,14 +73,22 @@ def _write_pdfs(
     return ""
 
 
-def _write_rest(folder: Path, report: "Report", figures: dict[str, "Figure"]) -> None:
+def _write_results(folder: Path, report: "Report") -> None:
     from report.exports.json_files import write_model, write_results
+    from report.pages.html import warm_up
+
+    write_results(folder / "results.json", report.analysis, report.about)
+    write_model(folder / "model.json", report.analysis.model)
+    if "html" in report.settings.format:
+        warm_up(report.settings)
+
+
+def _write_rest(folder: Path, report: "Report", figures: dict[str, "Figure"]) -> None:
     from report.exports.rows_csv import write_rows
 
     analysis, source, wanted = report.analysis, report.source, report.settings.format
-    write_rows(folder / "clusters.csv", source, report.table, analysis.rows, report.group_names)
-    write_results(folder / "results.json", analysis, report.about)
-    write_model(folder / "model.json", analysis.model)
+    names = analysis.description.names
+    write_rows(folder / "clusters.csv", source, report.table, analysis.rows, names)
     if "html" in wanted:
         from report.pages.html import render_html
 
@@ -106,3 +111,4 @@ def _warm_up(settings: Settings) -> None:
         import_module("report.figures.catalogue")
     if _PDFS & set(settings.format):
         import_module("report.pages.pdf").warm_up()
+        import_module("report.pages.html").warm_up(settings)

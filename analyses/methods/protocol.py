@@ -28,6 +28,8 @@ class Search:
     mixture_starts: Literal["all", "hierarchical"] = "all"
     like: "Candidate | None" = None
     """Set for one of many repeats: fit just this candidate's variant, as cheaply as is sound."""
+    start: Ints | None = None
+    """For a repeat on the same rows prepared another way: the labels that they had."""
     k: int | None = None
     """The user's own number of groups, which a method must try even where it would stop short."""
 

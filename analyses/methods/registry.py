@@ -19,6 +19,7 @@ from analyses.methods.mixture import search as mixture
 from analyses.methods.protocol import Candidate, Fit, Method, NotApplicable, Search
 from analyses.methods.together import tied
 from analyses.space import Space
+from analyses.values import Ints
 
 METHODS: dict[str, Method] = {
     method.name: method
@@ -55,10 +56,14 @@ def fit_method(name: str, space: Space, search: Search) -> Fit:
 
 
 def refit(
-    candidate: Candidate, space: Space, seed: int, together: tuple[tuple[int, ...], ...] = ()
+    candidate: Candidate,
+    space: Space,
+    seed: int,
+    together: tuple[tuple[int, ...], ...] = (),
+    start: Ints | None = None,
 ) -> Candidate | None:
     """The same method, variant and k on other rows. A method that finds its own k may differ."""
-    search = Search((candidate.k,), seed, together, like=candidate)
+    search = Search((candidate.k,), seed, together, like=candidate, start=start)
     fit = fit_method(candidate.method, space, search)
     return fit.at(candidate.k) or next(iter(fit.candidates), None)
 

@@ -46,7 +46,7 @@ class _Recipe:
         like = replace(study.chosen, labels=study.chosen.labels[self.rows])
         if self.by_centres:
             return _to_closest_centres(tied(space, links), like.labels)
-        found = refit(like, space, self.settings.seed, links)
+        found = refit(like, space, self.settings.seed, links, start=like.labels)
         return found.labels if found else None
 
 

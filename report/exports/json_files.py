@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analyses.errors import InputError
+from report.stored import read_stored
 
 if TYPE_CHECKING:
     from analyses.model import Model
@@ -63,20 +64,3 @@ def read_model(path: Path) -> "Model":
         raise
     except ValueError:
         raise InputError(f"{path} is damaged. Run the report again to rewrite it.") from None
-
-
-def read_stored(path: Path, newest_format: int) -> dict[str, Any]:
-    """A JSON file of ours, refused if a later release wrote it."""
-    try:
-        stored: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-        is_newer = stored["format"] > newest_format
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is damaged, or was not written by cluster-report.") from None
-    if is_newer:
-        raise InputError(
-            f"{path} has format {stored['format']}, from a newer cluster-report; this one reads "
-            f"up to format {newest_format}. Upgrade cluster-report."
-        )
-    return stored

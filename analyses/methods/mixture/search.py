@@ -20,6 +20,7 @@ from analyses.methods.mixture.result import MixtureCell, MixtureTable
 from analyses.methods.mixture.ties import without_copies
 from analyses.methods.protocol import Candidate, Fit, Method, NotApplicable, Search
 from analyses.space import Space
+from analyses.values import Ints
 
 NAME = "mixture"
 # mclust's most components. More are tried, a few at a time, while they keep paying.
@@ -30,7 +31,7 @@ DECIMALS = 5
 
 def fit(space: Space, search: Search) -> Fit:
     if search.like is not None:
-        return _repeat(Race.of(space.points, search.seed), space, search.like)
+        return _repeat(Race.of(space.points, search.seed), space, search.like, search.start)
     race = Race.of(space.points[without_copies(space.points)], search.seed)
     sizes, fits = _explore(race, search)
     if not len(sound(fits, race.features)):
@@ -71,10 +72,10 @@ def _still_rising(race: Race, fits: Batch, more: list[int]) -> bool:
     return bool(len(fits) and fits.layout.groups[icl(fits, race.features).argmax()] >= more[0] - 1)
 
 
-def _repeat(race: Race, space: Space, like: Candidate) -> Fit:
+def _repeat(race: Race, space: Space, like: Candidate, known: Ints | None) -> Fit:
     """The same model and size on other rows. It was chosen as sound; here it need only exist."""
-    earlier, known = like.assigner, None
-    if isinstance(earlier, Gaussians) and len(earlier.view.centre) == space.points.shape[1]:
+    earlier, width = like.assigner, space.points.shape[1]
+    if known is None and isinstance(earlier, Gaussians) and len(earlier.view.centre) == width:
         known = earlier.memberships(space).argmax(axis=1)
     # These rows may vary in just one column where the others varied in several, or the reverse.
     model = like.variant[0] if race.view.dimensions == 1 else like.variant.ljust(3, like.variant[0])
