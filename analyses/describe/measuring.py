@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from math import ceil, floor, nan
+from math import ceil, floor, nan, sqrt
 
 import numpy as np
 import pandas as pd
@@ -80,6 +80,8 @@ class Measured:
 class _Sorted:
     """The observed cells in rising order, with their weights."""
 
+    cells: Floats
+
     def __init__(self, cells: Floats, weights: Floats | None) -> None:
         if weights is None:
             cells = np.sort(cells)
@@ -103,11 +105,13 @@ class _Sorted:
             sides = [(ceil(mark) - 1, floor(mark)) for mark in marks]
         else:
             reached = self.weights.cumsum()
-            sides = [(reached.searchsorted(m), reached.searchsorted(m, "right")) for m in marks]
-        return [float(self.cells[below] + self.cells[above]) / 2 for below, above in sides]
+            sides = [
+                *zip(reached.searchsorted(marks), reached.searchsorted(marks, "right"), strict=True)
+            ]
+        return [(self.cells.item(below) + self.cells.item(above)) / 2 for below, above in sides]
 
     def mean_error(self, mean: float) -> float:
-        return float(self.average(np.square(self.cells - mean)) / max(self.worth - 1, 1)) ** 0.5
+        return sqrt(self.average(np.square(self.cells - mean)) / max(self.worth - 1, 1))
 
     def median_error(self, median: float) -> float:
         """From the longer arm of its distribution-free interval, so that ties cannot shrink it."""
@@ -165,7 +169,7 @@ def importance(name: str, explained: float, rows: int, k: int) -> Importance:
 def share_error(share: float, rows: float) -> float:
     """Agresti and Coull's (1998), which is not zero at 0% or 100%."""
     padded = (share * rows + 2) / (rows + 4)
-    return float(padded * (1 - padded) / (rows + 4)) ** 0.5
+    return sqrt(padded * (1 - padded) / (rows + 4))
 
 
 def _worth(weights: Floats) -> float:

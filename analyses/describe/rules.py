@@ -35,7 +35,7 @@ def find_rules(
     picks = _learn(met, np.repeat(members, FOLDS + 1, axis=0), np.tile(training, (k, 1)))
     rules: list[Rule | None] = []
     for member, learnt in zip(members, picks.reshape(k, FOLDS + 1, -1), strict=True):
-        flagged = met[learnt].all(axis=1)[folds, np.arange(len(places))]
+        flagged = met[learnt[folds].T, np.arange(len(places))].all(axis=0)
         hits = np.count_nonzero(flagged & member)
         precision, recall = hits / max(flagged.sum(), 1), hits / max(member.sum(), 1)
         stated = tuple(conditions[pick - 1] for pick in sorted(learnt[-1]) if pick)

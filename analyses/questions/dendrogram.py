@@ -63,7 +63,7 @@ def _telling_sets(tree: Floats) -> list[list[int]]:
     heights, sizes = tree[:, 2], tree[:, 3]
     small = np.flatnonzero(sizes <= 3)
     for first in sorted(small, key=lambda line: (heights[line] == 0, -sizes[line]))[:2]:
-        rows = _leaves(tree, first)
+        rows = _leaves(tree, int(first))
         rivals = np.flatnonzero((sizes == 2) & ~np.isin(tree[:, 0], rows))
         if len(rivals):
             gaps = np.abs(heights[rivals] - heights[first])

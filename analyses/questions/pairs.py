@@ -7,7 +7,7 @@ import pandas as pd
 
 from analyses.describe.measuring import Grouping, measure
 from analyses.describe.result import Importance
-from analyses.partitions import group_means, indicators
+from analyses.partitions import group_means, indicators, renumbered
 from analyses.questions.result import Pairs, Separation
 from analyses.study import Study
 from analyses.values import Floats, Ints
@@ -24,7 +24,7 @@ def read_pairs(study: Study) -> Pairs:
         for column in study.columns
         if column.role == "cluster" and column.kind in ("number", "ordinal")
     }
-    values, ids = study.sample.values[list(numeric)], sorted(study.ids.tolist())
+    values, ids = study.sample.values[list(numeric)], np.unique(study.clusters).tolist()
     if len(numeric) > EXAMINED + IDLE_NAMED:
         order = np.argsort(-explained(values.to_numpy(dtype=float), study.chosen.labels))
         values = values.iloc[:, [*order[:EXAMINED], *order[-IDLE_NAMED:]]]
@@ -65,7 +65,8 @@ def scatter_columns(study: Study, pairs: Pairs) -> tuple[str, ...]:
         return tuple(names)
     ranks = study.sample.values[names].rank(pct=True)
     cells = (ranks - ranks.mean()).fillna(0).to_numpy()
-    fitted = group_means(cells, study.chosen.labels)[study.chosen.labels]
+    labels = renumbered(study.clusters)
+    fitted = group_means(cells, labels)[labels]
     total, between = cells.T @ cells, fitted.T @ fitted
 
     def trace(two: tuple[int, int]) -> float:

@@ -31,7 +31,7 @@ def compare_runs(previous: History, analysis: "Analysis", table: Table) -> Chang
     then, now = previous.last, run_of(analysis)
     old_ids, ids = ([group.id for group in run.groups] for run in (then, now))
 
-    nearest = clusters if settings.frozen else by_model(table, previous).cluster
+    nearest = clusters if settings.frozen else by_model(table.values, previous.model).cluster
     known = by_key(table, settings, previous)
     traced = keys_tell(known, clusters)
     keyed = traced or (settings.key is not None and bool(known.any()))
@@ -65,7 +65,9 @@ def compare_runs(previous: History, analysis: "Analysis", table: Table) -> Chang
         sizes=sizes,
         shifts=moves,
         keyed=keyed,
-        flows=tuple(Flow(*at, int(counts[*at])) for at in np.argwhere(counts).tolist() if any(at)),
+        flows=tuple(
+            Flow(a, b, int(counts[a, b])) for a, b in np.argwhere(counts).tolist() if a or b
+        ),
         moved=moved,
         followed=followed,
         joined=int(counts[0, 1:].sum()),

@@ -8,7 +8,7 @@ from analyses.describe.measuring import share_error
 from analyses.track.result import Event, Run, Standing
 from analyses.track.tracing import Overlap
 
-MOST = 0.6  # of a group's rows, or of its share
+MOST = 0.6  # of a group's rows
 SOME = 0.15
 BEYOND_CHANCE = 2.0  # standard errors
 
@@ -23,7 +23,7 @@ def find_events(then: Run, now: Run, overlap: Overlap, keyed: bool) -> Iterator[
             source = int(overlap.shared[:, place].argmax())
             parent = then.groups[source]
             drawn = overlap.shared[source, place] >= MOST * overlap.after[place] > 0
-            paid_for = keyed or -_surplus(parent.id, old, new) >= MOST * group.share
+            paid_for = keyed or -_surplus(parent.id, old, new) >= group.share / 2
             parts.setdefault(parent.id if drawn and paid_for else 0, []).append(group)
 
     absorbed: dict[int, list[Standing]] = {}
@@ -58,7 +58,7 @@ def _absorber(place: int, then: Run, now: Run, overlap: Overlap, keyed: bool) ->
     }
     id = max(gains, key=gains.__getitem__, default=0)
     noise = BEYOND_CHANCE * np.sqrt(2) * share_error(new[id].share, now.rows) if id else 0
-    return id if id and gains[id] >= max(MOST * then.groups[place].share, noise) else 0
+    return id if id and gains[id] >= max(then.groups[place].share / 2, noise) else 0
 
 
 def _surplus(id: int, old: dict[int, Standing], new: dict[int, Standing]) -> float:

@@ -65,7 +65,7 @@ def _heirs(
         return alike
     former = by_key(table, settings, previous)[rows]
     if not keys_tell(former, labels):
-        former = familiar(by_model(some, previous))
+        former = familiar(by_model(some.values, previous.model))
     heirs = _by_overlap(Overlap.of(former, labels, k, previous))
     return {label: place for label, place in alike.items() if place not in heirs.values()} | heirs
 

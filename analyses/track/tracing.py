@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from analyses.model import Model
 from analyses.partitions import adjusted_rand
 from analyses.settings import AnalysisSettings
 from analyses.study import Flag, Rows
@@ -63,27 +64,20 @@ def keys_tell(former: Ints, labels: Ints) -> bool:
     )
 
 
-def by_model(table: Table, previous: History) -> Rows:
-    """Today's rows as the last run would have placed them. A lost column counts as empty."""
-    present = {c.name: c.kind == "category" for c in table.columns if _is_usable(table, c.name)}
-    needed = {c.name: c.kind == "category" for c in previous.model.columns if c.role == "cluster"}
-    empty = pd.Series(np.nan, table.values.index)
-    values = {
-        name: table.values[name]
-        if present.get(name) == is_category
-        else empty.astype("category" if is_category else float)
-        for name, is_category in needed.items()
-    }
-    return previous.model.assign(pd.DataFrame(values, copy=False))
+def by_model(values: pd.DataFrame, last: Model) -> Rows:
+    """Today's rows as the last run would have placed them.
+
+    A column that is lost, or that now holds another kind of thing, counts as empty.
+    """
+    empty, conformed = pd.Series(np.nan, values.index), {}
+    for column in last.columns:
+        if column.role == "cluster":
+            kind = "category" if column.kind == "category" else "float64"
+            cells = values.get(column.name, empty)
+            conformed[column.name] = cells if cells.dtype == kind else empty.astype(kind)
+    return last.assign(pd.DataFrame(conformed, copy=False))
 
 
 def familiar(placed: Rows) -> Ints:
     """The groups of the rows that are like one, and 0 for the others."""
     return np.where(placed.flag == Flag.OUTLIER, 0, placed.cluster)
-
-
-def _is_usable(table: Table, name: str) -> bool:
-    if name not in table.values:
-        return False
-    kind = table.values[name].dtype
-    return bool(kind == "category" or kind.kind == "f")

@@ -13,12 +13,11 @@ from report.figures.labels import spread
 from report.figures.lettering import SIZE, shorten, width
 from report.figures.palette import Look, draw_key, mark
 from report.figures.panel import Panel
+from report.figures.ribbons import ribbon
 from report.figures.scales import Scale
 
 LABEL_ROOM, BAR_WIDTH, BAR_GAP, LINE = 150.0, 7.0, 5.0, SIZE + 3
 THINNEST = 0.4
-_ALONG = np.linspace(0, 1, 16)
-_EASED = (1 - np.cos(np.pi * _ALONG)) / 2
 
 
 def draw_flows(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -46,13 +45,11 @@ def draw_flows(canvas: Canvas, analysis: Analysis) -> Facts:
         tops, bars_drawn = _stack(order, [getattr(f, side) for f in order], box.top, per_row, gap)
         _draw_bars(canvas, bars_drawn, looks, x, box, on_left=side == "source")
         ends.append(tops)
-    x = left + BAR_WIDTH + _ALONG * (right - left - 2 * BAR_WIDTH)
     for flow in sorted(changes.flows, key=lambda flow: -flow.rows):
-        y = ends[0][flow] + _EASED * (ends[1][flow] - ends[0][flow])
-        under = y[::-1] + max(flow.rows * per_row, THINNEST)
+        start, end = (left + BAR_WIDTH, ends[0][flow]), (right - BAR_WIDTH, ends[1][flow])
         look = then[flow.source] if flow.source else now[flow.target]
         canvas.shapes(
-            [np.column_stack([np.r_[x, x[::-1]], np.r_[y, under]])],
+            [ribbon(start, end, max(flow.rows * per_row, THINNEST))],
             look.colour,
             opacity=0.6 if flow.source and flow.target not in (0, flow.source) else 0.22,
             group=look.group,

@@ -6,7 +6,7 @@ import shlex
 import jinja2
 
 
-def render(name: str, **context: object) -> str:
+def render(name: str, /, **context: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("report.templates", "scheduled"),
         autoescape=jinja2.select_autoescape(),

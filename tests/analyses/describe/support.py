@@ -14,6 +14,7 @@ from analyses.prepare.stage import prepare
 from analyses.search import plan_search
 from analyses.study import Study
 from analyses.track.identity import Identity
+from analyses.validate.result import Confidence
 from report.config import make_settings
 from report.sources.opening import open_source
 
@@ -36,17 +37,20 @@ def study_of(source, labels=None, methods=("kmeans",), **given):
         chosen = Candidate("kmeans", own, Centres(group_means(sample.space.points, own)))
     ids = np.arange(chosen.k) + 1
     parts = (prepared.preparation, sample, search, fits, chosen, ids)
-    return Study(settings, table.columns, table.battery, *parts), table, prepared.flags
+    return Study(settings, table.columns, table.battery, *parts), table, prepared
+
+
+def placed(study, table, flags):
+    landmarks = choose_landmarks(study.sample.space, study.chosen.labels)
+    placer = Placer(study.preparation, study.chosen.assigner, landmarks)
+    placement = placer.place(table.values, flags)
+    placement.settle(study.sample, study.chosen, flags)
+    return placer, placement
 
 
 def described(source, labels=None, kept=None, **given):
-    study, table, flags = study_of(source, labels, **given)
-    landmarks = choose_landmarks(study.sample.space, study.chosen.labels)
-    placement = Placer(study.preparation, study.chosen.assigner, landmarks).place(
-        table.values, flags
-    )
-    placement.settle(study.sample, study.chosen, flags)
-    rows = placement.as_rows(study.ids, lambda membership: membership)
+    study, table, prepared = study_of(source, labels, **given)
+    rows = placed(study, table, prepared.flags)[1].as_rows(study.ids, Confidence())
     identities = [Identity(id, id - 1, (kept or {}).get(id)) for id in study.ids.tolist()]
     return describe_groups(study, table, rows, identities)
 

@@ -1,12 +1,20 @@
 """Customers whose groups the test controls, run after run."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 
+from analyses.describe.groups import describe_groups
+from analyses.track.changes import compare_runs
 from analyses.track.history import remember
+from analyses.track.identity import identify
+from analyses.validate.result import Confidence
 from report.api import make_report
 from report.config import make_settings
+from tests.analyses.describe.support import placed, study_of
 
+TIME = "2024-05-06T06:17:00"
 HOMES = {"A": (20, 20), "B": (60, 20), "C": (20, 60), "D": (60, 60)}
 
 
@@ -25,7 +33,31 @@ def customers(sizes, seed=0, homes=HOMES, keyed=True, spread=2.5):
 def run(frame, previous=None, **given):
     """The analysis, and the history that it leaves."""
     made = make_report(frame, make_settings({"jobs": 1} | given), previous)
-    return made.analysis, remember(made.analysis, made.table, previous, "2024-05-06T06:17:00")
+    return made.analysis, remember(made.analysis, made.table, previous, TIME)
+
+
+def quick_run(frame, k, previous=None, **given):
+    """As `run`, with k-means for the groups and none of the stages that tracking does not read."""
+    study, table, prepared = study_of(frame, k=k, **given)
+    placer, placement = placed(study, table, prepared.flags)
+    identities = identify(placement.labels, k, table, study.settings, previous)
+    own = np.array([identity.id for identity in identities])
+    rows = placement.as_rows(own, Confidence())
+
+    def assign(values):
+        return placer.place(values, prepared.screen.flags(values)).as_rows(own, Confidence())
+
+    analysis = SimpleNamespace(
+        settings=study.settings,
+        data=table,
+        rows=rows,
+        description=describe_groups(study, table, rows, identities),
+        recommended=study.chosen,
+        verdict=SimpleNamespace(structure="distinct"),
+        model=SimpleNamespace(columns=table.columns, assign=assign),
+    )
+    analysis.changes = previous and compare_runs(previous, analysis, table)
+    return analysis, remember(analysis, table, previous, TIME)
 
 
 def ids(analysis, truth):

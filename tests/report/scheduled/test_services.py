@@ -1,4 +1,4 @@
-"""Against a real PostgreSQL, real Dask workers and local processes, all started here on loopback."""
+"""Against local processes, and a real PostgreSQL and Dask that are started here, on loopback."""
 
 import os
 import shutil

@@ -1,0 +1,52 @@
+"""The last run's grouping on today's rows, which stands unless another is clearly better."""
+
+import numpy as np
+
+from analyses.methods import lloyd
+from analyses.methods.assigners import Centres
+from analyses.methods.protocol import Candidate
+from analyses.methods.registry import refit
+from analyses.methods.together import tied
+from analyses.model import Model
+from analyses.partitions import group_means, within_squares
+from analyses.settings import AnalysisSettings
+from analyses.study import Sample
+from analyses.track.tracing import by_model
+
+# A fresh start must cut the sum of squares by this share to be worth redrawing the borders.
+WORTH_REDRAWING = 0.05
+SETTLING_STEPS = 100
+
+
+def carry_over(last: Model, sample: Sample, settings: AnalysisSettings) -> Candidate | None:
+    """As it stands when frozen, else refitted with the same method and number of groups."""
+    assigner = last.placer.assigner
+    if settings.frozen:
+        labels = assigner.memberships(sample.space).argmax(axis=1)
+        return Candidate(last.method, labels, assigner, last.variant)
+    like = Candidate(last.method, np.arange(len(last.groups)), assigner, last.variant)
+    fresh = refit(like, sample.space, settings.seed, sample.together)
+    if fresh is None or last.method != "kmeans":
+        return fresh
+    return _resumed(last, sample, fresh) or fresh
+
+
+def _resumed(last: Model, sample: Sample, fresh: Candidate) -> Candidate | None:
+    """k-means from the last run's groups.
+
+    Where groups are not distinct, many cuts are about as good, and a fresh start would pick a
+    different one each time.
+    """
+    former = by_model(sample.values, last).cluster
+    ids, labels = np.unique(former[former > 0], return_inverse=True)
+    if len(ids) != fresh.k:
+        return None
+    points = tied(sample.space, sample.together).points
+    centres = lloyd.lloyd(
+        points[None], group_means(points[former > 0], labels)[None, None], SETTLING_STEPS
+    )
+    labels = lloyd.nearest(points[None], centres)[0, 0]
+    if len(np.unique(labels)) < fresh.k:
+        return None
+    loss = 1 - within_squares(points, fresh.labels) / (within_squares(points, labels) or 1)
+    return Candidate("kmeans", labels, Centres(centres[0, 0])) if loss < WORTH_REDRAWING else None
