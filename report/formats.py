@@ -1,6 +1,7 @@
 """Numbers and lists as a reader wants them. Templates use these as filters."""
 
 import math
+import shlex
 from collections.abc import Callable, Iterable
 
 NO_VALUE = "–"
@@ -98,6 +99,12 @@ def opening(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def folded(command: str) -> str:
+    """A shell command with an option to each line, so that it survives being copied from paper."""
+    words = [shlex.quote(word) for word in shlex.split(command)]
+    return " ".join(f"\\\n  {word}" if word.startswith("--") else word for word in words)
+
+
 def _power(value: float) -> int:
     return math.floor(math.log10(abs(value)))
 
@@ -121,5 +128,6 @@ FILTERS: dict[str, Callable[..., str]] = {
         counted,
         spelt,
         opening,
+        folded,
     )
 }

@@ -40,7 +40,9 @@ function nameRowsOnHover() {
       svg.addEventListener("mouseleave", () => (tip.hidden = true));
     }
   }
-  addEventListener("scroll", () => (tip.hidden = true), { passive: true });
+  for (const gesture of ["wheel", "touchmove"]) {
+    addEventListener(gesture, () => (tip.hidden = true), { passive: true });
+  }
 }
 
 function findRows() {

@@ -3,14 +3,14 @@
 # Each scale lists the least value that earns each word, from the top.
 _SCALES = {
     # Kaufman and Rousseeuw (1990).
-    "silhouette": {"strong": 0.71, "reasonable": 0.51, "weak": 0.26, "negligible": -1},
+    "silhouette": {"strong": 0.7, "reasonable": 0.5, "weak": 0.25, "negligible": -1},
     # The adjusted Rand index: Steinley (2004), whose lowest band is split here.
     "agreement": {"same": 0.9995, "close": 0.8, "moderate": 0.65, "partial": 0.3, "slight": -1},
     # A lead in BIC: Kass and Raftery (1995).
     "bic": {"very strong": 10, "strong": 6, "moderate": 2, "tie": 0},
-    # The rest are rules of thumb.
-    "cophenetic": {"faithful": 0.75, "rough": -1},
-    "shown": {"most": 0.7, "half": 0.45, "little": 0},
+    # The rest are rules of thumb, some a shade low so as to agree with the rounded figure.
+    "cophenetic": {"faithful": 0.745, "rough": -1},
+    "shown": {"most": 0.695, "half": 0.495, "little": 0},
     "correlation": {"strong": 0.7, "moderate": 0.4, "weak": 0},
     "largest_group": {"swallowing": 0.9, "ordinary": 0},
     "noise": {"much": 0.2, "little": 0},

@@ -32,6 +32,7 @@ def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]
         "groups": analysis.description.groups,
         "answers": analysis.answers,
         "scoreboard": analysis.scoreboard,
+        "tested": any(test.p_value is not None for test in analysis.verdict.tests),
         "clustered": [column for column in analysis.data.columns if column.role == "cluster"],
         "stability": {group.id: group for group in analysis.resampling.groups},
         "word": partial(word, templates=settings.templates),
@@ -44,7 +45,7 @@ def page_context(
 ) -> dict[str, object]:
     return wording_context(analysis, settings) | {
         "about": about,
-        "title": settings.title or f"Cluster analysis of {about.source}",
+        "title": settings.title or f"Cluster analysis: {about.source}",
         "figures": figures,
         "places": locate(analysis),
         "outline": Outline(),

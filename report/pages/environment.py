@@ -46,7 +46,7 @@ def compile_templates(templates: Path | None) -> None:
 def render(name: str, context: dict[str, object], templates: Path | None) -> str:
     try:
         return environment(templates).get_template(name).render(context)
-    except jinja2.TemplateError as error:
+    except Exception as error:
         if templates is None:
             raise
         line = isinstance(error, jinja2.TemplateSyntaxError) and f"{error.name}:{error.lineno}: "

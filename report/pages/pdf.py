@@ -4,7 +4,6 @@ import contextlib
 import io
 import sys
 from collections.abc import Collection, Mapping
-from functools import cache
 from typing import TYPE_CHECKING
 
 from analyses.errors import OutputError
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 BRIEF_PAGES = 2
 _SPECIMEN = '<html lang="en-GB"><title>Specimen</title><p>Loads what <b>any page</b> needs.'
-_SPECIMEN_STYLE = 'p { font-family: "Report Sans", sans-serif }'
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-x86_64-pango (in the shell of MSYS2, from msys2.org)",
@@ -35,9 +33,8 @@ class PangoMissing(OutputError):
 
 def warm_up() -> None:
     """Do ahead what needs no results. A missing Pango is reported when a PDF is wanted."""
-    with contextlib.suppress(PangoMissing):
-        press = _press()
-        press.write(press.lay_out(_SPECIMEN, press.stylesheet(_SPECIMEN_STYLE), {}))
+    with contextlib.suppress(PangoMissing), _press() as press:
+        press.write(press.lay_out(_SPECIMEN, press.stylesheet(""), {}))
 
 
 def render_pdfs(
@@ -48,24 +45,23 @@ def render_pdfs(
     wanted: Collection[str],
 ) -> dict[str, bytes]:
     """Of the formats `pdf` and `brief`, those wanted. The brief is laid out once for both."""
-    press = _press()
     context = page_context(analysis, figures, settings, about) | {"on_paper": True}
-    style = press.stylesheet(render("styles/print.css", context, settings.templates))
 
     def page(**choices: object) -> str:
         return render("paper.html", context | choices, settings.templates)
 
-    for fit in fits_to_try(analysis):
-        brief = press.lay_out(page(only="brief", fit=fit), style, figures)
-        if len(brief.pages) <= BRIEF_PAGES:
-            break
-    pdfs = {"brief": press.write(brief)} if "brief" in wanted else {}
-    if "pdf" in wanted:
-        pdfs["pdf"] = press.write(brief, press.lay_out(page(only="rest"), style, figures))
+    with _press() as press:
+        style = press.stylesheet(render("styles/print.css", context, settings.templates))
+        for fit in fits_to_try(analysis):
+            brief = press.lay_out(page(only="brief", fit=fit), style, figures)
+            if len(brief.pages) <= BRIEF_PAGES:
+                break
+        pdfs = {"brief": press.write(brief)} if "brief" in wanted else {}
+        if "pdf" in wanted:
+            pdfs["pdf"] = press.write(brief, press.lay_out(page(only="rest"), style, figures))
     return pdfs
 
 
-@cache
 def _press() -> "Press":
     try:
         # WeasyPrint prints its own advice before it raises.

@@ -30,6 +30,13 @@ class Press:
     def __init__(self) -> None:
         self._fonts = FontConfiguration()
 
+    def __enter__(self) -> "Press":
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        # Removes its temporary copy of the font, which a process that is then killed would leave.
+        self._fonts.__del__()
+
     def stylesheet(self, css: str) -> CSS:
         return CSS(string=css, font_config=self._fonts, url_fetcher=Shelf({}))
 

@@ -10,7 +10,7 @@ from analyses.result import Analysis
 from analyses.table import Column
 from analyses.validate.result import Outcome
 from analyses.values import Note
-from report.figures.atlas import Region
+from report.figures.places import Area
 from report.pages.bands import band
 
 MOST_CAUTIONS = 3
@@ -92,7 +92,7 @@ def mixture_sizes(table: MixtureTable) -> list[int]:
     return sorted({size for row in rows for size, bic in row.items() if bic is not None})
 
 
-def led_regions(regions: Iterable[Region], description: Description) -> list[Region]:
+def led_regions(regions: Iterable[Area], description: Description) -> list[Area]:
     """The regions where one group has a majority, and clearly more than it has everywhere."""
     return [
         region

@@ -1,0 +1,139 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from analyses.values import Note
+from report.pages.html import finding
+
+QUESTIONS = (
+    "distance similar together pairs components agreement mixtures silhouettes maps scaling "
+    "methods limitations purpose choice concerns"
+)
+JARGON = (
+    r"silhouette|jaccard|bootstrap|resampl|variance|deviation|p-value|significan|component|"
+    r"k-means|linkage|mixture|gaussian|euclid|\bBIC\b|\brand\b|dendrogram|z-score|correlat|centroid"
+)
+
+
+def test_every_question_is_answered_with_nothing_left_blank(any_pages):
+    for question in QUESTIONS.split():
+        assert len(any_pages.text(f"q-{question}")) > 70
+    leftovers = r"\b(nan|inf|Undefined|True|False)\b|\bNone\b(?! (of|has|found))|\(\)| [,;.] "
+    assert re.findall(leftovers, any_pages.text()) == []
+
+
+def test_the_brief_has_no_statistical_term_and_names_no_row(any_pages):
+    brief = any_pages.text("brief")
+    assert re.findall(JARGON, brief, flags=re.I) == []
+    assert [name for name in any_pages.analysis.row_names if name in brief] == []
+
+
+@pytest.mark.parametrize(
+    ("section", "answers"),
+    [
+        ("q-similar", ["Iowa and New Hampshire are the most alike", "2.291", "293.623"]),
+        ("q-similar", ["Wisconsin, joined at 10.860, make a tighter set", "joined at 13.045"]),
+        ("q-together", ["already share a group", "102.862", "together in up to three groups"]),
+        ("q-pairs", ["Assault separates the groups best", "11.8", "273"]),
+        ("q-agreement", ["three groups and with five", "0.697", "0.457"]),
+        ("q-mixtures", ["VEI with three components", "−1,593.4", "20, 20 and 10"]),
+        ("q-mixtures", ["different volume and the same shape, lined up with the columns"]),
+        ("q-silhouettes", ["k-means (0.532) scores above the mixture (0.374)"]),
+        ("q-scaling", ["not scaled", "Assault makes up 96%"]),
+        ("q-maps", ["states in the Midwest", "The two methods differ on"]),
+        ("q-concerns", ["Maryland"]),
+    ],
+)
+def test_the_lectures_table_gets_the_lectures_answers(usarrests, section, answers):
+    for answer in answers:
+        assert answer in usarrests.text(section)
+
+
+@pytest.mark.parametrize(
+    ("structure", "headline", "answer"),
+    [
+        ("distinct", "fall into three distinct groups", "Yes, and they are distinct"),
+        ("overlapping", "three groups that overlap", "Yes, but they overlap"),
+        ("none", "show no natural groups", "no good evidence"),
+    ],
+)
+def test_each_verdict_reads_as_itself(usarrests, structure, headline, answer):
+    pages = usarrests.having(verdict={"structure": structure})
+    assert headline in pages.text("brief")
+    assert headline in finding(pages.analysis, pages.settings)
+    assert answer in pages.text("verdict")
+    assert ("drawn for convenience" in pages.text("brief")) == (structure == "none")
+
+
+def test_an_untested_table_is_not_said_to_lack_groups(usarrests):
+    tests = tuple(replace(test, p_value=None) for test in usarrests.analysis.verdict.tests)
+    brief = usarrests.having(verdict={"structure": "none", "tests": tests}).text("brief")
+    assert "cannot be tested" in brief
+    assert "no natural groups" not in brief.lower()
+
+
+def test_a_tie_reads_as_a_tie(usarrests):
+    analysis = usarrests.analysis
+    best, second, third = analysis.mixtures.top
+    pages = usarrests.having(
+        mixtures={"top": (best, replace(second, bic=best.bic - 0.5), third)},
+        answers={"similar": replace(analysis.answers.similar, tighter=None, tied=2)},
+    )
+    assert "in effect tied with EEI,4" in pages.text("q-mixtures")
+    assert "equally tight" in pages.text("q-similar")
+    assert "tie with 2 other pairs" in pages.text("q-similar")
+
+
+def test_a_weak_result_reads_as_weak(usarrests):
+    analysis = usarrests.analysis
+    first, *others = analysis.resampling.groups
+    silhouettes = analysis.homogeneity.silhouettes
+    pages = usarrests.having(
+        resampling={
+            "groups": (replace(first, jaccard=0.4, band="dissolved"), *others),
+            "jaccard": 0.7,
+            "structureless": 0.8,
+        },
+        homogeneity={"silhouettes": (replace(silhouettes[0], mean=0.1), *silhouettes[1:])},
+        scoreboard={"agreeing": ()},
+    )
+    assert re.search(r"group 1 \(.*\) does not", pages.text("reliability"))
+    assert "no evidence that the groups are real" in pages.text("reliability")
+    assert "Poorly" in pages.text("q-silhouettes")
+    assert "No other method finds quite the same groups" in pages.text("q-methods")
+
+
+def test_a_method_without_a_result_gives_its_reason(usarrests):
+    rows = tuple(
+        replace(row, outcome=None, reason="It had no room.") if row.method == "mixture" else row
+        for row in usarrests.analysis.scoreboard.rows
+    )
+    pages = usarrests.having(mixtures=None, scoreboard={"rows": rows, "mixture": None})
+    assert "No mixture could be fitted. It had no room." in pages.text("q-mixtures")
+    assert "It had no room." in pages.text("q-methods")
+
+
+def test_the_brief_has_three_cautions_at_most_and_the_report_has_all(usarrests):
+    notes = [Note("many_set_aside", "caution", {"rows": 70 + n, "share": 0.2}) for n in range(5)]
+    pages = usarrests.having(notes=tuple(notes))
+    assert re.findall(r"(7\d) states \(20%\)", pages.text("brief")) == ["70", "71", "72"]
+    assert len(re.findall(r"7\d states \(20%\)", pages.text("q-concerns"))) == 5
+
+
+@pytest.mark.parametrize(
+    ("table", "section", "words"),
+    [
+        ("one column", "q-maps", "there is no map"),
+        ("one column", "q-scaling", "With one column it does not matter"),
+        ("one column", "q-components", "a single dimension"),
+        ("one column", "group-1", "Typical Row"),
+        ("categories", "q-distance", "Gower’s distance"),
+        ("categories", "q-pairs", "no pairs to plot"),
+        ("categories", "q-scaling", "nothing to scale"),
+        ("awkward", "brief", "% of total spend"),
+        ("twelve groups", "columns", "and 52 more"),
+    ],
+)
+def test_what_does_not_apply_is_said_so(pages, table, section, words):
+    assert words in pages(table).text(section)
