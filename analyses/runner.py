@@ -7,8 +7,6 @@ import numpy as np
 
 from analyses.choose.recommend import recommend
 from analyses.describe.groups import describe_groups
-from analyses.methods.protocol import Candidate
-from analyses.methods.registry import refit
 from analyses.model import Model, SavedGroup
 from analyses.outline import data_of
 from analyses.placing import make_placer
@@ -24,6 +22,7 @@ from analyses.tasks import Run, run_here
 from analyses.track.changes import compare_runs
 from analyses.track.history import History
 from analyses.track.identity import identify
+from analyses.track.incumbent import carry_over
 from analyses.validate.homogeneity import measure_homogeneity
 from analyses.validate.number_of_groups import weigh_k
 from analyses.validate.resampling import resample
@@ -60,7 +59,7 @@ def analyse(
     )
     fits = in_method_order(batches)
 
-    incumbent = _incumbent(last, sample, settings) if last else None
+    incumbent = carry_over(last, sample, settings) if last else None
     chosen, recommended = recommend(space, fits, evidence.found, settings, table.rows, incumbent)
     verdict = conclude(evidence, space, chosen)
 
@@ -132,16 +131,6 @@ def analyse(
     if previous:
         return replace(analysis, changes=compare_runs(previous, analysis, table))
     return analysis
-
-
-def _incumbent(last: Model, sample: Sample, settings: AnalysisSettings) -> Candidate | None:
-    """The last run's grouping on today's rows: as it stands when frozen, else refitted."""
-    assigner = last.placer.assigner
-    if settings.frozen:
-        labels = assigner.memberships(sample.space).argmax(axis=1)
-        return Candidate(last.method, labels, assigner, last.variant)
-    like = Candidate(last.method, np.arange(len(last.groups)), assigner, last.variant)
-    return refit(like, sample.space, settings.seed, sample.together)
 
 
 def _with_safe_names(settings: AnalysisSettings, sample: Sample) -> AnalysisSettings:

@@ -1,6 +1,7 @@
 """The command line. It imports nothing heavy, so that help and usage errors come at once."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,6 +30,8 @@ _RUN_EXAMPLES = """examples:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     tune_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a column name's letters
     try:
         given = parse(arguments)
         name = given.pop("command")

@@ -45,7 +45,7 @@ def recorded(folder: Path) -> set[str]:
 
 @contextmanager
 def staged(folder: Path, source: Path | None) -> Iterator[Path]:
-    """Gives an empty folder to write in. Its files replace the earlier ones only if all goes well."""
+    """An empty folder to write in. Its files replace the earlier ones only if all goes well."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):

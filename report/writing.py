@@ -75,12 +75,9 @@ def _write_pdfs(
 
 def _write_results(folder: Path, report: "Report") -> None:
     from report.exports.json_files import write_model, write_results
-    from report.pages.html import warm_up
 
     write_results(folder / "results.json", report.analysis, report.about)
     write_model(folder / "model.json", report.analysis.model)
-    if "html" in report.settings.format:
-        warm_up(report.settings)
 
 
 def _write_rest(folder: Path, report: "Report", figures: dict[str, "Figure"]) -> None:

@@ -8,7 +8,7 @@ from analyses.prepare.stage import Prepared
 from analyses.settings import AnalysisSettings
 from analyses.study import Flag
 from analyses.table import Table
-from analyses.values import Note
+from analyses.values import Fact, Note
 
 # Past this share of filled-in cells or of rows set aside, the groups rest partly on guesses.
 WORRYING_SHARE = 0.1
@@ -38,8 +38,8 @@ def _column_steps(prepared: Prepared, table: Table) -> Iterator[Note]:
     clustered = table.having("cluster")
     if cells := sum(column.missing for column in clustered):
         share = cells / (table.rows * len(clustered))
-        level = "concern" if share > WORRYING_SHARE else "step"
-        yield Note("imputed", level, {"cells": cells, "share": share})  # type: ignore[arg-type]
+        facts: dict[str, Fact] = {"cells": cells, "share": share}
+        yield Note("imputed", "concern" if share > WORRYING_SHARE else "step", facts)
     if preparation.components is not None:
         dimensions, kept = preparation.components.shape
         yield Note("reduced", facts={"dimensions": dimensions, "kept": kept})
