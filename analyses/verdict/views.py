@@ -1,12 +1,14 @@
 """The table as each test needs it, so that ties and categories cannot pass for groups."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import ndtri
 
-from analyses.partitions import group_means
+from analyses.partitions import group_means, renumbered
 from analyses.prepare.imputing import MOST_DONORS, impute
 from analyses.space import Space
-from analyses.values import Floats
+from analyses.values import Floats, Ints
 
 # A column is coarse if two rows tie more often than on a scale of twelve values,
 TIE_CHANCE = 1 / 12
@@ -14,30 +16,27 @@ TIE_CHANCE = 1 / 12
 HEAP_SHARE, HEAP_ROWS = 0.03, 5
 # A step this much longer than all the others together breaks a scale, as in 1, 2, 3, 50, 51, 52.
 BREAK = 1.5
-# A bell curve's rows, packed at its greatest density, would span this many standard deviations.
-BELL_WIDTH = np.sqrt(2 * np.pi)
-# A component with less than this share of the first one's variance is rounding error.
+# Anything under this share of the main variance is rounding error.
 NEGLIGIBLE = 1e-8
 
 
-def ordered_columns(space: Space) -> Floats:
-    """The columns that vary. A category becomes one, its values ordered along the main axis."""
-    columns, nominal = space.points, space.metric.nominal
-    if nominal and np.ptp(columns, axis=0).any():
-        measures = space.cells[:, : nominal[0]]  # the points of a wide table no longer hold them
-        measures = impute(measures, measures[:MOST_DONORS])
-        axis = components(columns, 1)
-        codes = (np.unique(space.cells[:, each], return_inverse=True)[1] for each in nominal)
-        places = [group_means(axis, each)[each] for each in codes]
-        columns = np.hstack([measures, *places])
-        columns /= np.maximum(columns.std(axis=0), NEGLIGIBLE)
-    return columns[:, np.ptp(columns, axis=0) > 0]
-
-
-def fine_columns(columns: Floats, rng: np.random.Generator) -> Floats:
+@dataclass(frozen=True)
+class Views:
+    columns: Floats
+    """Every column that varies. A category is one, with its values ranked along the main axis."""
+    measures: Floats
     """The columns measured finely enough to have a density, with their ties spread out."""
-    fine = [_untied(column, rng) for column in columns.T if _is_fine(column)]
-    return np.reshape(fine, (len(fine), len(columns))).T
+
+    @classmethod
+    def of(cls, space: Space, rng: np.random.Generator) -> "Views":
+        numbers, codes = _numbers_and_codes(space)
+        columns = [*numbers]
+        if codes:
+            axis = components(space.points, 1)
+            ranks = (group_means(axis, each)[:, 0].argsort().argsort()[each] for each in codes)
+            columns += [each / each.std() for each in ranks]
+        measures = [_untied(column, rng) for column in numbers if _is_fine(column)]
+        return cls(*(np.reshape(each, (-1, len(space))).T for each in (columns, measures)))
 
 
 def normal_scores(columns: Floats) -> Floats:
@@ -53,11 +52,38 @@ def normal_scores(columns: Floats) -> Floats:
 
 
 def components(columns: Floats, most: int) -> Floats:
-    """The rows' scores on the leading principal components."""
+    """The rows' scores on the leading principal components, in units of the first one's spread."""
     centred = columns - columns.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.T @ centred)
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
     real = variances > NEGLIGIBLE * variances[-1]
-    return np.asarray(centred @ axes[:, real][:, ::-1][:, :most])
+    return np.asarray(centred @ axes[:, real][:, ::-1][:, :most] / np.sqrt(variances[-1]))
+
+
+def _numbers_and_codes(space: Space) -> tuple[list[Floats], list[Ints]]:
+    columns, first_nominal = space.points, space.points.shape[1]
+    if space.metric.nominal:  # the points hold indicators, or just their components
+        first_nominal = space.metric.nominal[0]
+        numbers = space.cells[:, :first_nominal]
+        numbers = impute(numbers, numbers[:MOST_DONORS])
+        numbers = numbers / np.maximum(numbers.std(axis=0), NEGLIGIBLE)
+        columns = np.hstack([numbers, np.nan_to_num(space.cells[:, first_nominal:], nan=-2)])
+    measured: list[Floats] = []
+    codes: list[Ints] = []
+    for position, column in enumerate(columns.T):
+        values, labels = np.unique(column, return_inverse=True)
+        if len(values) == 2 and codes and _is_dummy_of(codes[-1], labels):
+            codes[-1] = renumbered(2 * codes[-1] + labels)
+        elif len(values) == 2 or (len(values) > 2 and position >= first_nominal):
+            codes.append(labels)
+        elif len(values) > 2:
+            measured.append(column)
+    return measured, codes
+
+
+def _is_dummy_of(labels: Ints, flag: Ints) -> bool:
+    """Whether a yes or no marks just one value, new or known, of the category before it."""
+    pairs = np.bincount(2 * labels + flag, minlength=2 * labels.max() + 2).reshape(-1, 2) > 0
+    return bool(pairs.sum() > 2 and pairs.sum(axis=0).min() == 1)
 
 
 def _is_fine(column: Floats) -> bool:
@@ -65,17 +91,22 @@ def _is_fine(column: Floats) -> bool:
     rows, steps = len(column), np.diff(values)
     tied = counts @ (counts - 1) > TIE_CHANCE * rows**2
     heaped = max(counts[0], counts[-1]) >= max(HEAP_ROWS, HEAP_SHARE * rows)
-    if not (tied or heaped):
-        return True
     inner = steps[1:-1]  # the step from a heap of zeros is long anyway
-    return bool((inner > BREAK * (steps.sum() - inner)).any())
+    return bool(not (tied or heaped) or (inner > BREAK * (steps.sum() - inner)).any())
 
 
 def _untied(column: Floats, rng: np.random.Generator) -> Floats:
-    """Rounded values go back over the range that they stand for, and never stand as a spike."""
+    """Spread rounded values back over the range that they stand for.
+
+    That reaches halfway to the next value that is about as common, so ages that people round to
+    fives are spread over five years, and the others over one.
+    """
     values, which, counts = np.unique(column, return_inverse=True, return_counts=True)
-    steps = np.pad(np.diff(values), 1, mode="edge")
-    shorter = np.minimum(steps[:-1], steps[1:])
-    room = np.minimum((steps[:-1] + steps[1:]) / 2, 2 * shorter)
-    room = np.maximum(room, BELL_WIDTH * column.std() * counts / len(column)) * (counts > 1)
+    room = np.zeros(len(values))
+    for count in np.unique(counts[counts > 1]):
+        peers = counts >= count / 2
+        steps = np.diff(values[peers], prepend=-np.inf, append=np.inf)
+        before, after = steps[:-1], steps[1:]
+        widths = np.minimum((before + after) / 2, 2 * np.minimum(before, after))
+        room[counts == count] = np.minimum(widths, column.std())[counts[peers] == count]
     return np.asarray(column + room[which] * rng.uniform(-0.5, 0.5, len(column)))
