@@ -1,11 +1,21 @@
 """Pick one grouping out of every method's candidates."""
 
-from analyses.choose.result import Option, Recommendation
-from analyses.errors import InputError
+import numpy as np
+
+from analyses.choose.entry import is_allowed, unaided_entries, wanted_entries
+from analyses.choose.explain import Decision, explain
+from analyses.choose.moments import EVEN_SPREAD
+from analyses.choose.pool import Pool
+from analyses.choose.ranking import Ranking, rank_groups, rank_segments
+from analyses.choose.result import Recommendation
 from analyses.methods.protocol import Candidate, Fit
 from analyses.settings import AnalysisSettings
 from analyses.space import Space
-from analyses.values import Note
+
+# A rival must lead the last run's grouping by this much, which fresh rows alone seldom bring.
+CLEAR_LEAD = 0.2
+# Between normal groups this far apart, the density falls to under a fifth of their peaks'.
+CLEARLY_APART = 2.2
 
 
 def recommend(
@@ -16,13 +26,33 @@ def recommend(
     total_rows: int,
     incumbent: Candidate | None = None,
 ) -> tuple[Candidate, Recommendation]:
-    import numpy as np
+    """`found` is whether the table has groups. `incumbent` is the last run's, on today's rows."""
+    frozen = incumbent is not None and settings.frozen
+    unaided = wanted = unaided_entries(fits, found)
+    if (settings.method or settings.k or settings.min_size) and not frozen:
+        wanted = wanted_entries(fits, found, settings, total_rows)
+    candidates = {id(each): each for each in (*wanted, *unaided, incumbent) if each is not None}
+    pool = Pool.of(space, list(candidates.values()), settings.seed)
 
-    allowed = [c for c in fits[settings.method or "kmeans"].candidates if settings.k in (None, c.k)]
-    if not allowed:
-        raise InputError("No grouping fits these settings. Leave out `k` or `method`.")
-    best = min(allowed, key=lambda candidate: abs(candidate.k - 3))
-    smallest = float(np.bincount(best.labels).min() / len(space))
-    option = Option(best.method, best.k, 1.0, 0.0, smallest, 1.0)
-    rule = Note("choice_rule")
-    return best, Recommendation(best.method, best.k, best.variant, option, rule, (), len(allowed))
+    def rank(entries: list[Candidate]) -> Ranking:
+        entered = np.isin(list(candidates), [id(entry) for entry in entries])
+        return rank_groups(pool, entered) if found else rank_segments(pool, entered, space)
+
+    ranking = rank(wanted)
+    chosen, last = ranking.winner, None
+    if incumbent is not None:
+        last = list(candidates).index(id(incumbent))
+        allowed = is_allowed(incumbent, settings, total_rows)
+        if frozen or (allowed and not _has_moved(pool, ranking, last)):
+            chosen = last
+    free = None if wanted is unaided else rank(unaided)
+    decision = Decision(pool, ranking, chosen, free, last)
+    return pool.candidates[chosen], explain(decision, space, found, settings)
+
+
+def _has_moved(pool: Pool, ranking: Ranking, last: int) -> bool:
+    """A clear lead, or a clear group that the last run's choice lacks: newborn, or two merged."""
+    best = ranking.winner
+    if ranking.scores[best] - ranking.scores[last] > CLEAR_LEAD:
+        return True
+    return pool.groups_apart(best, CLEARLY_APART) > pool.groups_apart(last, EVEN_SPREAD)

@@ -1,0 +1,75 @@
+"""What a grouping's means and covariances say: how well it fits, and how far apart its groups lie.
+
+Any method's labels can be judged this way, so that all are judged alike.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.methods.mixture.ties import blur_of
+from analyses.partitions import indicators
+from analyses.values import Floats, Ints
+from analyses.verdict.views import components
+
+MOST_COMPONENTS = 16
+ROWS_PER_COMPONENT = 3
+# The separation of the two halves of an even spread. Only a valley between groups gives more.
+EVEN_SPREAD = 3**0.5
+# A share of the average variance, added to each so that a flat group is not infinitely likely.
+_FLOOR = 1e-4
+
+
+def smooth_view(points: Floats, rng: np.random.Generator) -> Floats:
+    """Leading components, with tied values spread over their step so that they fake no gaps."""
+    steps = np.sqrt([12 * blur_of(column) for column in points.T])
+    spread = points + rng.uniform(-0.5, 0.5, points.shape) * steps
+    scores = components(spread, min(MOST_COMPONENTS, max(len(points) // ROWS_PER_COMPONENT, 1)))
+    return np.asarray(scores / scores.std())
+
+
+@dataclass(frozen=True)
+class Moments:
+    sizes: Floats
+    means: Floats
+    scatters: Floats
+    """(k, d, d) sums of squares and products about each group's mean."""
+
+    @classmethod
+    def of(cls, view: Floats, labels: Ints) -> "Moments":
+        members = indicators(labels, int(labels.max()) + 1)
+        sizes = members.sum(axis=1)
+        means = members @ view / sizes[:, None]
+        groups = [view[labels == label] - mean for label, mean in enumerate(means)]
+        return cls(sizes, means, np.array([group.T @ group for group in groups]))
+
+    def likelihood(self) -> float:
+        """The classification likelihood of normal groups, less a BIC penalty (Biernacki 2000).
+
+        Each group's covariance is drawn towards the pooled one, so it costs half its parameters.
+        """
+        (k, d), rows = self.means.shape, self.sizes.sum()
+        pooled = self.scatters.sum(axis=0) / rows + _FLOOR * np.eye(d)
+        covariances = (self.scatters + (d + 2) * pooled) / (self.sizes + d + 2)[:, None, None]
+        fit = self.sizes @ (np.log(self.sizes / rows) - np.linalg.slogdet(covariances)[1] / 2)
+        return float(fit - k * (1 + d + d * (d + 1) / 4) * np.log(rows) / 2)
+
+    def separations(self) -> Floats:
+        """(k, k): along Fisher's discriminant, the gap between two means over their summed SDs.
+
+        The part that fitting the direction would give by chance is taken off (Lachenbruch 1968).
+        """
+        k, d = self.means.shape
+        pairs = np.array(np.triu_indices(k, 1))
+        sizes, scatters = self.sizes[pairs], self.scatters[pairs]
+        rows, gaps = sizes.sum(axis=0), np.subtract(*self.means[pairs])
+        pooled = scatters.sum(axis=0)
+        ridge = np.trace(pooled, axis1=1, axis2=2) / (2 * rows) + _FLOOR
+        axes = np.linalg.solve(pooled + ridge[:, None, None] * np.eye(d), gaps[..., None])
+        squares = (axes.mT @ scatters @ axes)[..., 0, 0].clip(0)
+        deviations = np.sqrt(squares / np.maximum(sizes - 1, 1)).sum(axis=0)
+        apparent = (axes[..., 0] * gaps).sum(axis=1) / (deviations + np.finfo(float).eps)
+        honest = apparent**2 * np.maximum(rows - d - 1, 1) / rows - (d / sizes).sum(axis=0) / 4
+        table = np.full((k, k), np.inf)
+        table[pairs[0], pairs[1]] = table[pairs[1], pairs[0]] = np.sqrt(honest.clip(0))
+        return table

@@ -1,0 +1,111 @@
+"""The different groupings on offer, each measured once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.choose.moments import EVEN_SPREAD, Moments, smooth_view
+from analyses.choose.neighbours import Links, cohesion
+from analyses.methods.protocol import Candidate
+from analyses.partitions import indicators, renumbered
+from analyses.space import Space
+from analyses.values import Bools, Floats, Ints
+
+# With more columns than this, rows are too sparse for the density between them to be read.
+VISIBLE_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Measures:
+    likelihood: float
+    cohesion: float
+    detail: float
+    """The entropy of the groups' sizes: how much the grouping says."""
+    separations: Floats
+    """(k,) from each group to its closest."""
+    clarity: float
+    """How empty the least clear border is, from 0 to 1. Measured only where gaps are visible."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    candidates: tuple[Candidate, ...]
+    """Simplest method first."""
+    measures: tuple[Measures, ...]
+    agreement: Floats
+    """The adjusted Rand index of each pair of candidates."""
+    groupings: Ints
+    """A number for each candidate, shared by those that have the same groups."""
+    gaps_visible: bool
+
+    @classmethod
+    def of(cls, space: Space, candidates: Sequence[Candidate], seed: int) -> "Pool":
+        head = space.head
+        view = smooth_view(head.points, np.random.default_rng(seed))
+        links = Links.of(head.distances, head.originals, view)
+        visible = head.points.shape[1] <= VISIBLE_COLUMNS
+        seen: dict[bytes, int] = {}
+        firsts = [seen.setdefault(_signature(each), at) for at, each in enumerate(candidates)]
+        different, places = np.unique(firsts, return_inverse=True)
+        labelings = [renumbered(candidates[at].labels[: len(head)]) for at in different]
+        measures = [_measure(labels, view, links, visible) for labels in labelings]
+        return cls(
+            tuple(candidates),
+            tuple(measures[place] for place in places),
+            _adjusted_rands(labelings)[np.ix_(places, places)],
+            places,
+            visible,
+        )
+
+    @property
+    def ks(self) -> Ints:
+        return np.array([candidate.k for candidate in self.candidates])
+
+    def by(self, *methods: str) -> Bools:
+        return np.array([candidate.method in methods for candidate in self.candidates])
+
+    def different(self, among: Bools) -> Ints:
+        """The places of these candidates, less any that repeat an earlier one's groups."""
+        places = np.flatnonzero(among)
+        return np.sort(places[np.unique(self.groupings[places], return_index=True)[1]])
+
+    def groups_apart(self, place: int, separation: float) -> int:
+        """How many of a candidate's groups lie at least this far from every other."""
+        return int((self.measures[place].separations >= separation).sum())
+
+
+def _signature(candidate: Candidate) -> bytes:
+    """The same for the same groups, however they are numbered."""
+    rows = np.arange(len(candidate.labels), dtype=np.int32)
+    last = np.empty(candidate.k, dtype=np.int32)
+    last[candidate.labels] = rows
+    return last[candidate.labels].tobytes()
+
+
+def _measure(labels: Ints, view: Floats, links: Links, visible: bool) -> Measures:
+    moments, between = Moments.of(view, labels), links.between(labels)
+    separations = moments.separations()
+    clarity = 0.0
+    if visible:
+        # Links can jump a thin straight gap, so they are discounted by a normal valley's depth.
+        valleys = np.exp(np.minimum(EVEN_SPREAD**2 - separations**2, 0) / 2)
+        clarity = max(1 - float((links.necks(labels, between) * valleys).max()), 0)
+    shares = moments.sizes / len(labels)
+    detail = float(-shares @ np.log(shares))
+    return Measures(
+        moments.likelihood(), cohesion(between), detail, separations.min(axis=1), clarity
+    )
+
+
+def _adjusted_rands(labelings: list[Ints]) -> Floats:
+    """`partitions.adjusted_rand` of every pair, from one product of the groups' indicators."""
+    members = [indicators(labels, int(labels.max()) + 1) for labels in labelings]
+    stacked = np.concatenate(members, dtype=np.float32)
+    shared = (stacked @ stacked.T).astype(float)
+    starts = np.cumsum([0, *map(len, members[:-1])])
+    both = np.add.reduceat(np.add.reduceat(shared * (shared - 1), starts), starts, axis=1)
+    own, rows = np.diag(both), stacked.shape[1]
+    chance = np.outer(own, own) / (rows * (rows - 1))
+    room = np.add.outer(own, own) / 2 - chance
+    return np.asarray(np.divide(both - chance, room, out=np.ones_like(both), where=room > 0))

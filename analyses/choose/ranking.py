@@ -1,0 +1,101 @@
+"""The rule: unlike criteria each name their favourites, and the grouping closest to all wins.
+
+No one criterion is safe. The likelihood splits skewed groups, the links between neighbours miss
+groups that touch, and valleys along a line cut rings into arcs. They seldom err in the same way.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.choose.moments import EVEN_SPREAD
+from analyses.choose.pool import Pool
+from analyses.partitions import silhouettes
+from analyses.space import Space
+from analyses.values import Bools, Floats
+
+# A criterion's vote is shared among its three favourites, so that a near tie cannot swing it.
+VOTES = np.array([0.5, 0.3, 0.2])
+# Each 1% of links that cross a border must buy this many per cent more detail.
+PRICE_OF_LEAKS = 8
+# Scores this close are a tie, which goes to the simpler method.
+TIE = 0.01
+# Normal groups this far apart share one row in a thousand.
+STANDS_ALONE = 3.0
+# Groupings that agree this well differ only in a small group or a few rows.
+ALL_BUT_THE_SAME = 0.9
+# Segments of convenience are checked against these, the other methods that seek compact groups.
+COMPACT_METHODS = ("pam", "ward", "complete", "diana", "mixture", "spectral")
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: Floats
+    """From 0 to 1, for every candidate of the pool."""
+    entered: Bools
+    winner: int
+    favourites: tuple[int, ...] = ()
+    """The first choice of the likelihood, the neighbours and the valleys."""
+
+
+def rank_groups(pool: Pool, entered: Bools) -> Ranking:
+    """For a table that has groups."""
+    likelihood, cohesion, detail, clarity, separation = np.transpose(
+        [
+            (m.likelihood, m.cohesion, m.detail, m.clarity, m.separations.min())
+            for m in pool.measures
+        ]
+    )
+    criteria = (
+        likelihood,
+        detail * cohesion**PRICE_OF_LEAKS,
+        np.where(separation > EVEN_SPREAD, detail, separation - EVEN_SPREAD),
+    )
+    places = pool.different(entered)
+    ballots = [
+        places[np.argsort(-merit[places], kind="stable")][: len(VOTES)] for merit in criteria
+    ]
+    scores = np.mean(
+        [np.average(pool.agreement[each], 0, VOTES[: len(each)]) for each in ballots], axis=0
+    )
+    if pool.gaps_visible:
+        dense = pool.agreement[pool.by("hdbscan") & entered].max(axis=0, initial=0)
+        scores = (scores + clarity + dense) / 3
+    best = _with_lone_groups(pool, scores, entered, _best(scores, entered))
+    favourites = tuple(int(ballot[0]) for ballot in ballots)
+    return Ranking(scores.clip(0, 1), entered, _simplest(pool, scores, entered, best), favourites)
+
+
+def rank_segments(pool: Pool, entered: Bools, space: Space) -> Ranking:
+    """For a table that has none: compact segments that other methods would draw too."""
+    if (entered & pool.by("kmeans")).any():
+        entered = entered & pool.by("kmeans")
+    head = space.head
+    labelings = [candidate.labels[: len(head)] for candidate in pool.candidates]
+    compactness = silhouettes(head, labelings).mean(axis=1)
+    echoes = [pool.agreement[pool.by(name)].max(axis=0, initial=0) for name in COMPACT_METHODS]
+    scores = np.sqrt(compactness.clip(0) * np.mean(echoes, axis=0))
+    return Ranking(scores, entered, _best(scores, entered))
+
+
+def _best(scores: Floats, among: Bools) -> int:
+    return int(np.where(among, scores, -np.inf).argmax())
+
+
+def _with_lone_groups(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
+    """A small group hardly moves a score, so one that stands alone is looked for here."""
+    lone = np.array([pool.groups_apart(place, STANDS_ALONE) for place in range(len(scores))])
+    added = pool.ks - pool.ks[best]
+    finer = entered & (pool.agreement[best] > ALL_BUT_THE_SAME) & (added > 0)
+    finer &= lone - lone[best] >= added
+    return _best(scores + lone, finer) if finer.any() else best
+
+
+def _simplest(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
+    lone = pool.groups_apart(best, STANDS_ALONE)
+    tied = entered & (pool.ks == pool.ks[best]) & (scores >= scores[best] - TIE)
+    return next(
+        int(place)
+        for place in np.flatnonzero(tied)
+        if pool.groups_apart(place, STANDS_ALONE) >= lone
+    )
