@@ -40,8 +40,10 @@ def compare_runs(previous: History, analysis: "Analysis", table: Table) -> Chang
     events = tuple(find_events(then, now, overlap, traced))
     eventful = {group.id for event in events for group in (*event.before, *event.after)}
 
+    # A new group's rows would distort whichever old group the old model has to put them in.
+    unrefitted = np.where(np.isin(clusters, old_ids), nearest, 0)
     refitted, as_before = (
-        group_rows(table, each, old_ids, settings) for each in (clusters, nearest)
+        group_rows(table, each, old_ids, settings) for each in (clusters, unrefitted)
     )
     sizes = tuple(resizes(then, now, as_before, eventful))
     moves = tuple(shifts(previous, now, table, (refitted, as_before), eventful))

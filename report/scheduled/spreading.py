@@ -46,11 +46,11 @@ def _spread(
 @contextmanager
 def _executor(scheduler: str | None, processes: int | None, jobs: int) -> Iterator[Executor]:
     if scheduler is None:
-        import loky
+        from loky import cpu_count
 
-        from report.workers import ONE_THREAD
+        from report.workers import helper_pool
 
-        pool = loky.ProcessPoolExecutor(min(processes or loky.cpu_count(), jobs), env=ONE_THREAD)
+        pool = helper_pool(min(processes or cpu_count(), jobs))
         try:
             yield pool
         finally:

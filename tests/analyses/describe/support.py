@@ -9,7 +9,7 @@ from analyses.methods.assigners import Centres
 from analyses.methods.protocol import Candidate
 from analyses.methods.registry import fit_method
 from analyses.partitions import group_means
-from analyses.placing import Placer, choose_landmarks
+from analyses.placing import make_placer
 from analyses.prepare.stage import prepare
 from analyses.search import plan_search
 from analyses.study import Study
@@ -31,7 +31,7 @@ def study_of(source, labels=None, methods=("kmeans",), **given):
     sample, search = prepared.sample, plan_search(prepared.sample, settings)
     if labels is None:
         fits = {name: fit_method(name, sample.space, search) for name in methods}
-        chosen = fits[methods[0]].at(settings.k)
+        chosen = fits[methods[0]].at(settings.k) or fits[methods[0]].candidates[0]
     else:
         fits, own = {}, np.asarray(labels)[sample.rows]
         chosen = Candidate("kmeans", own, Centres(group_means(sample.space.points, own)))
@@ -41,8 +41,7 @@ def study_of(source, labels=None, methods=("kmeans",), **given):
 
 
 def placed(study, table, flags):
-    landmarks = choose_landmarks(study.sample.space, study.chosen.labels)
-    placer = Placer(study.preparation, study.chosen.assigner, landmarks)
+    placer = make_placer(study.preparation, study.sample.space, study.chosen)
     placement = placer.place(table.values, flags)
     placement.settle(study.sample, study.chosen, flags)
     return placer, placement

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,11 @@ import pytest
 import report
 from analyses.errors import InputError
 from analyses.methods.registry import METHODS
+from analyses.model import SavedGroup
+from analyses.placing import make_placer
 from report.commands.assign import assign
+from report.exports.json_files import read_model, write_model
+from tests.analyses.describe.support import study_of
 from tests.analyses.track.support import customers
 
 SIZES = {"A": 40, "B": 35, "C": 25}
@@ -30,12 +36,25 @@ def folder(tmp_path_factory):
     return folder
 
 
+def test_a_reports_own_rows_get_their_groups_back(folder, tmp_path):
+    again = assigned(pd.read_csv(folder / "rows.csv"), folder, tmp_path / "out.csv")
+    assert again.cluster.equals(pd.read_csv(folder / "report" / "clusters.csv").cluster)
+
+
 @pytest.mark.parametrize("method", METHODS)
-def test_a_reports_own_rows_get_their_groups_back(tmp_path, method):
-    frame = customers(SIZES, spread=7)[0]
-    own = saved(frame, tmp_path, method=method)
-    again = assigned(frame, tmp_path, tmp_path / "out.csv")
-    assert (again.cluster == own.cluster).mean() >= 0.99
+def test_every_methods_saved_model_gives_its_rows_their_groups_back(folder, tmp_path, method):
+    frame = customers({"A": 80, "B": 70, "C": 50}, spread=7)[0]
+    study, _, prepared = study_of(frame, methods=(method,), k=3)
+    model = replace(
+        read_model(folder / "report" / "model.json"),
+        screen=prepared.screen,
+        placer=make_placer(study.preparation, study.sample.space, study.chosen),
+        groups=tuple(SavedGroup(id, f"G{id}", id, 1 / 3) for id in study.ids.tolist()),
+    )
+    (tmp_path / "report").mkdir()
+    write_model(tmp_path / "report" / "model.json", model)
+    again = assigned(frame, tmp_path, tmp_path / "out.csv").cluster
+    assert (again[study.sample.rows] == study.clusters).mean() >= 0.99
 
 
 def test_new_rows_get_a_confidence_and_strangers_a_flag(folder, tmp_path):
