@@ -7,7 +7,7 @@ import numpy as np
 
 from analyses.choose.moments import EVEN_SPREAD
 from analyses.choose.pool import Pool
-from analyses.choose.ranking import ALL_BUT_THE_SAME, Ranking
+from analyses.choose.ranking import ALL_BUT_THE_SAME, NEARLY_AS_GOOD, Ranking
 from analyses.choose.result import Option, Recommendation
 from analyses.partitions import silhouettes
 from analyses.settings import AnalysisSettings
@@ -15,8 +15,6 @@ from analyses.space import Space
 from analyses.values import Bools, Note
 
 RUNNERS_UP = 3
-# A share of the winner's score.
-NEARLY_AS_GOOD = 0.9
 # Steinley (2004) calls an adjusted Rand index below this poor.
 POOR_AGREEMENT = 0.65
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyses.choose.moments import EVEN_SPREAD
 from analyses.choose.pool import Pool
 from analyses.partitions import silhouettes
 from analyses.space import Space
@@ -17,9 +16,14 @@ from analyses.values import Bools, Floats
 # A criterion's vote is shared among its three favourites, so that a near tie cannot swing it.
 VOTES = np.array([0.5, 0.3, 0.2])
 # Each 1% of links that cross a border must buy this many per cent more detail.
-PRICE_OF_LEAKS = 8
+PRICE_OF_LEAKS = 6
+# A valley earns nothing at the separation of one normal group's two halves, and earns in full
+# where the density between normal groups falls to a quarter of their peaks'.
+HALVED_BELL, FULL_VALLEY = 1.32, 2.0
 # Scores this close are a tie, which goes to the simpler method.
 TIE = 0.01
+# A share of the best score.
+NEARLY_AS_GOOD = 0.9
 # Normal groups this far apart share one row in a thousand.
 STANDS_ALONE = 3.0
 # Groupings that agree this well differ only in a small group or a few rows.
@@ -46,10 +50,11 @@ def rank_groups(pool: Pool, entered: Bools) -> Ranking:
             for m in pool.measures
         ]
     )
+    valley = np.minimum(separation, FULL_VALLEY) - HALVED_BELL
     criteria = (
         likelihood,
         detail * cohesion**PRICE_OF_LEAKS,
-        np.where(separation > EVEN_SPREAD, detail, separation - EVEN_SPREAD),
+        np.where(valley > 0, detail * valley, valley),
     )
     places = pool.different(entered)
     ballots = [
@@ -87,7 +92,7 @@ def _with_lone_groups(pool: Pool, scores: Floats, entered: Bools, best: int) -> 
     lone = np.array([pool.groups_apart(place, STANDS_ALONE) for place in range(len(scores))])
     added = pool.ks - pool.ks[best]
     finer = entered & (pool.agreement[best] > ALL_BUT_THE_SAME) & (added > 0)
-    finer &= lone - lone[best] >= added
+    finer &= (lone - lone[best] >= added) & (scores >= NEARLY_AS_GOOD * scores[best])
     return _best(scores + lone, finer) if finer.any() else best
 
 
