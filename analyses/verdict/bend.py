@@ -1,4 +1,4 @@
-"""Taking the bend out of a cloud. Sliding its slices sideways changes no density, and so no peak."""
+"""Taking the bend out of a cloud by sliding its slices sideways, which changes no density."""
 
 import numpy as np
 

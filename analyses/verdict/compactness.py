@@ -28,7 +28,7 @@ FLOOR = 0.01
 def weigh_compactness(columns: Floats, rng: np.random.Generator) -> Finding:
     if columns.shape[1] < 2:
         return Finding.skipped("compactness", "columns")
-    scores = normal_scores(columns[:MOST_ROWS])
+    scores = normal_scores(columns[:MOST_ROWS] / columns.std(axis=0).max())
     count = int(np.clip(REFERENCE_ROWS // len(scores), FEWEST_REFERENCES, MOST_REFERENCES))
     tables = _alike_in_spread(scores, structureless_tables(scores, count, rng))
     left = np.log([_left_by_kmeans(tables, k, rng) + FLOOR for k in KS])
@@ -43,7 +43,7 @@ def weigh_compactness(columns: Floats, rng: np.random.Generator) -> Finding:
 
 
 def _alike_in_spread(scores: Floats, references: Floats) -> Floats:
-    """The table and then its references, on leading components that all have the table's spreads."""
+    """The table and then its references, on leading components with the table's spreads."""
     own = components(scores, MOST_COMPONENTS)
     variances, axes = np.linalg.eigh(references.mT @ references)
     leading = slice(-1, -own.shape[1] - 1, -1)

@@ -13,6 +13,8 @@ MOST_ROWS, NEIGHBOURS = 500, 10
 MIXED = 0.2
 # Two equal bell clouds have this share of borderline rows about four deviations apart.
 MOST_BORDERLINE = 0.05
+# Between those clouds the density falls under this share of the lower peak.
+DEEP = 0.5
 # Under this many rows, the tests miss groups that are plain in a larger table.
 FEW_ROWS = 100
 
@@ -21,7 +23,8 @@ def conclude(evidence: Evidence, space: Space, chosen: Candidate) -> Verdict:
     borderline = borderline_share(space, chosen.labels)
     structure: Structure = "none"
     if evidence.found:
-        structure = "distinct" if borderline <= MOST_BORDERLINE else "overlapping"
+        apart = borderline <= MOST_BORDERLINE and not _only_a_shallow_valley(evidence)
+        structure = "distinct" if apart else "overlapping"
     shared: dict[str, Fact] = {
         "structure": structure,
         "borderline": borderline,
@@ -41,6 +44,12 @@ def conclude(evidence: Evidence, space: Space, chosen: Candidate) -> Verdict:
         Note("verdict_reason", facts=shared),
         Note("verdict_basis", facts=shared | basis),
     )
+
+
+def _only_a_shallow_valley(evidence: Evidence) -> bool:
+    """Along a single line, any cut leaves few rows with mixed neighbours."""
+    depths = [test.detail.facts.get("depth") for test in evidence.tests if test.found]
+    return all(isinstance(depth, float) and depth > DEEP for depth in depths)
 
 
 def borderline_share(space: Space, labels: Ints) -> float:

@@ -35,26 +35,24 @@ def _latent_correlations(points: Floats) -> Floats:
 
     What comes out is a power series in what goes in (Mehler's formula), and rises with it.
     """
-    scores = _unit_columns(normal_scores(points))
-    weights = _unit_columns(_hermite_weights(scores))
+    scores = normal_scores(points)
+    spreads = scores.std(axis=0)
+    scores /= np.where(spreads > 0, spreads, 1)
+    weights = _hermite_weights(scores)
     series = weights[:, :, None] * weights[:, None, :]
-    wanted = scores.T @ scores
+    wanted = scores.T @ scores / len(scores)
     latent = np.zeros_like(wanted)
     for step in 0.5 ** np.arange(1, BISECTIONS + 1):
         latent += step * np.sign(wanted - latent * polyval(latent, series, tensor=False))
+    np.fill_diagonal(latent, 1)
     return latent
 
 
 def _hermite_weights(scores: Floats) -> Floats:
     """(terms, p): each column, as a staircase on a normal variable, in Hermite polynomials."""
     cuts = ndtri(np.arange(1, len(scores)) / len(scores))
-    terms = [np.zeros_like(cuts), np.exp(-(cuts**2) / 2)]
+    terms = [np.zeros_like(cuts), np.exp(-(cuts**2) / 2) / np.sqrt(2 * np.pi)]
     for degree in range(1, HERMITE_TERMS):
         terms.append((cuts * terms[-1] - np.sqrt(degree - 1) * terms[-2]) / np.sqrt(degree))
     rises = np.diff(np.sort(scores, axis=0), axis=0)
     return np.asarray(terms[1:] @ rises / np.sqrt(np.arange(1, HERMITE_TERMS + 1))[:, None])
-
-
-def _unit_columns(columns: Floats) -> Floats:
-    lengths = np.linalg.norm(columns, axis=0)
-    return np.asarray(columns / np.where(lengths > 0, lengths, 1))
