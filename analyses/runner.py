@@ -65,7 +65,8 @@ def analyse(
 
     placer = frozen.placer if frozen else make_placer(prepared.preparation, space, chosen)
     placement = placer.place(table.values, prepared.flags, run)
-    placement.settle(sample, chosen, prepared.flags)
+    if not frozen:
+        placement.settle(sample, chosen, prepared.flags)
     k = len(frozen.groups) if frozen else chosen.k  # a frozen group may have no rows today
     identities = identify(placement.labels, k, table, settings, previous)
     ids = np.array([identity.id for identity in identities])

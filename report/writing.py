@@ -39,7 +39,8 @@ def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path
     shown = report.analysis.for_pages()
     with staged(folder, report.source.path) as staging:
         draw = [partial(draw_figures, shown)] if wanted & _DRAWN else []
-        figures = next(iter(workers.run(draw, partial(_write_results, staging, report))), {})
+        drawn = workers.run(draw, meanwhile=partial(_write_results, staging, report))
+        figures = drawn[0] if drawn else {}
         pdfs = partial(_write_pdfs, staging, shown, figures, settings, report.about)
         rest = partial(_write_rest, staging, report, figures)
         failures = workers.run([pdfs] if wanted & _PDFS else [], meanwhile=rest)
