@@ -43,7 +43,7 @@ def describe_groups(
     series = as_series(find_times(columns), own)
 
     given = [settings.names.get(identity.id, identity.name) for identity in identities]
-    drafts = Namer(own, columns, shares, series).drafts() if own else [[] for _ in ids]
+    drafts = Namer(own, columns, shares, series).drafts(given) if own else [[] for _ in ids]
     names = settle_names(drafts, given, ids)
     rules = find_rules(sample.values, columns, grouping.places[sample.rows], len(ids))
     totals, value_shares = _values(table, grouping, settings)

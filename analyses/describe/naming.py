@@ -58,8 +58,8 @@ class Namer:
         self.words = [set(name.split()) for name in said]
         self.costs = np.array([COST_OF_A_LETTER * len(name) + ("…" in name) for name in said])
 
-    def drafts(self) -> list[list[Phrase]]:
-        """Each group's name, as its phrases."""
+    def drafts(self, given: Sequence[str | None]) -> list[list[Phrase]]:
+        """Each group's name as its phrases, unlike the others and the names already `given`."""
         drafts = [self._draft(place) for place in range(self.k)]
         clashes: dict[str, list[int]] = {}
         for place, draft in enumerate(drafts):
@@ -68,6 +68,9 @@ class Namer:
             if len(places) > 1:
                 for place, draft in zip(places, self._part(places, drafts), strict=True):
                     drafts[place] = draft
+        for place, draft in enumerate(drafts):
+            if not given[place] and join(draft) in given:
+                drafts[place] = self._unlike(place, given.index(join(draft)), draft)
         return drafts
 
     def _trait(self, row: int, place: int) -> Trait:
@@ -143,6 +146,16 @@ class Namer:
             if len(set(figures)) == len(places):
                 break
         return [[*rest[:1], figure] for figure in figures]
+
+    def _unlike(self, place: int, other: int, draft: list[Phrase]) -> list[Phrase]:
+        """Another group holds this name for good, so only this one can give way."""
+        degrees = self._by_degree([place, other], draft)
+        if degrees and degrees[0] != draft:
+            return degrees[0]
+        row = int(np.argmax(np.abs(self.effects[:, place] - self.effects[:, other])))
+        column = self.profiles[row].feature.column
+        rest = [each for each in draft if each.column != column]
+        return [*rest[:1], about(self._trait(row, place), self.said[column], 2)]
 
     def _by_degree(self, places: list[int], draft: list[Phrase]) -> list[list[Phrase]] | None:
         """Make the more extreme of two groups "very" high or low, where it is clearly so."""

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from analyses.describe.measuring import YES
 from analyses.describe.result import Trait
 from analyses.table import Column
@@ -87,8 +85,9 @@ def about(trait: Trait, said: str, digits: int) -> Phrase:
     """For groups that only a figure tells apart."""
     if trait.feature.level is not None:
         return Phrase("", f"{trait.group.value:.0%} {said} {trait.feature.level}")
-    figure = np.format_float_positional(trait.group.value, digits, fractional=False, trim="-")
-    return Phrase(f"{said} about", figure)
+    rounded = float(f"{trait.group.value:.{digits}g}")
+    figure = f"{rounded:,.0f}" if abs(rounded) >= 10**digits else f"{rounded:.{digits}g}"
+    return Phrase(f"{said} about", figure, trait.feature.column)
 
 
 def join(phrases: list[Phrase]) -> str:

@@ -1,6 +1,7 @@
 """What changed since the last run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,8 +9,8 @@ import numpy as np
 from analyses.describe.measuring import share_error
 from analyses.describe.profiles import group_rows, shown_columns
 from analyses.table import Table
-from analyses.track.events import find_events
-from analyses.track.history import History, run_of
+from analyses.track.events import find_events, involved
+from analyses.track.history import History, run_of, share_unlike
 from analyses.track.result import Changes, Flow, Misfit, Run
 from analyses.track.shifts import resizes, shifts
 from analyses.track.tracing import Overlap, by_key, by_model, crossed, keys_tell
@@ -28,58 +29,73 @@ NEARLY_EMPTY = 0.1  # of the share that the group had when it was fitted
 
 def compare_runs(previous: History, analysis: "Analysis", table: Table) -> Changes:
     settings, clusters = analysis.settings, analysis.rows.cluster
-    then, now = previous.last, run_of(analysis)
-    old_ids, ids = ([group.id for group in run.groups] for run in (then, now))
+    runs = [_renamed(run, analysis.description.names) for run in previous.past.runs]
+    then, now = runs[-1], run_of(analysis)
 
-    nearest = clusters if settings.frozen else by_model(table.values, previous.model).cluster
+    placed = analysis.rows if settings.frozen else by_model(table.values, previous.model)
     known = by_key(table, settings, previous)
     traced = keys_tell(known, clusters)
-    keyed = traced or (settings.key is not None and bool(known.any()))
-    places = np.where(clusters > 0, np.searchsorted(ids, clusters), -1)
-    overlap = Overlap.of(known if traced else nearest, places, len(ids), previous)
+    places = np.where(clusters > 0, np.searchsorted([g.id for g in now.groups], clusters), -1)
+    overlap = Overlap.of(known if traced else placed.cluster, places, len(now.groups), previous)
     events = tuple(find_events(then, now, overlap, traced))
-    eventful = {group.id for event in events for group in (*event.before, *event.after)}
 
     # A new group's rows would distort whichever old group the old model has to put them in.
-    unrefitted = np.where(np.isin(clusters, old_ids), nearest, 0)
+    unrefitted = np.where(np.isin(clusters, [*involved(events, "new")]), 0, placed.cluster)
     refitted, as_before = (
-        group_rows(table, each, old_ids, settings) for each in (clusters, unrefitted)
+        group_rows(table, each, [group.id for group in then.groups], settings)
+        for each in (clusters, unrefitted)
     )
-    sizes = tuple(resizes(then, now, as_before, eventful))
-    moves = tuple(shifts(previous, now, table, (refitted, as_before), eventful))
-    former = known if keyed else nearest
+
+    keyed = traced or (settings.key is not None and bool(known.any()))
+    former = known if keyed else placed.cluster
     counts = _flows(former, clusters, then, keyed)
-    followed = int(counts[1:, 1:].sum())
-    moved = followed - int(np.trace(counts[1:, 1:]))
     columns = [column.name for column in shown_columns(table)]
-    added = _without(columns, previous.past.columns)
-    lost = _without(previous.past.columns, columns)
-    misfit = _misfit(previous.past.fitted, now) if settings.frozen else None
-    news = (
-        *(events, moves, added, lost, misfit),
-        any(size.notable for size in sizes),
-        keyed and moved > MANY_MOVED * followed,
-        (then.method, then.structure) != (now.method, now.structure),
-    )
-    return Changes(
-        runs=(*previous.past.runs, now)[-RUNS_SHOWN:],
+    hidden = [c.name for c in table.columns if c.private or c.name in settings.ignore]
+    strangers = share_unlike(placed)
+    unexplained = not (events or settings.frozen) and _more_unlike(then, strangers, now)
+    changes = Changes(
+        runs=(*runs, now)[-RUNS_SHOWN:],
         events=events,
-        sizes=sizes,
-        shifts=moves,
+        sizes=tuple(resizes(then, now, as_before, events)),
+        shifts=tuple(shifts(previous, now, table, (refitted, as_before), involved(events))),
         keyed=keyed,
         flows=tuple(
             Flow(a, b, int(counts[a, b])) for a, b in np.argwhere(counts).tolist() if a or b
         ),
-        moved=moved,
-        followed=followed,
+        moved=int(counts[1:, 1:].sum() - np.trace(counts[1:, 1:])),
+        followed=int(counts[1:, 1:].sum()),
         joined=int(counts[0, 1:].sum()),
         left=int(counts[1:, 0].sum()),
-        columns_added=added,
-        columns_lost=lost,
-        misfit=misfit,
-        quiet=not any(news),
+        columns_added=_without(columns, previous.past.columns),
+        columns_lost=_without(previous.past.columns, [*columns, *hidden]),
+        strangers=strangers if unexplained else None,
+        misfit=_misfit(previous.past.fitted, now) if settings.frozen else None,
+        quiet=False,
         former=former,
     )
+    return replace(changes, quiet=not _is_news(changes))
+
+
+def _is_news(changes: Changes) -> bool:
+    """A verdict that alone moves is not: the evidence merely lies near a line."""
+    then, now = changes.runs[-2:]
+    return bool(
+        changes.events
+        or changes.shifts
+        or any(size.notable for size in changes.sizes)
+        or (changes.keyed and changes.moved > MANY_MOVED * changes.followed)
+        or changes.columns_added
+        or changes.columns_lost
+        or changes.strangers
+        or changes.misfit
+        or then.method != now.method
+    )
+
+
+def _renamed(run: Run, names: dict[int, str]) -> Run:
+    """So that a group that has been renamed goes by one name on the page."""
+    groups = tuple(replace(each, name=names.get(each.id, each.name)) for each in run.groups)
+    return replace(run, groups=groups)
 
 
 def _flows(former: Ints, clusters: Ints, then: Run, keyed: bool) -> Ints:
@@ -96,9 +112,12 @@ def _without(names: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in names if name not in excluded)
 
 
+def _more_unlike(then: Run, share: float, now: Run) -> bool:
+    return share > then.unlike + MORE_UNLIKE + 2 * share_error(then.unlike, now.rows)
+
+
 def _misfit(fitted: Run, now: Run) -> Misfit | None:
-    noise = 2 * share_error(fitted.unlike, now.rows)
-    unlike = now.unlike > fitted.unlike + MORE_UNLIKE + noise
+    unlike = _more_unlike(fitted, now.unlike, now)
     blurred = now.silhouette < fitted.silhouette - BLURRED - 0.5 / min(now.rows, fitted.rows) ** 0.5
     emptied = tuple(
         group

@@ -1,6 +1,6 @@
 """Groups that are new or gone, and whether a split or a merger accounts for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -37,10 +37,16 @@ def find_events(then: Run, now: Run, overlap: Overlap, keyed: bool) -> Iterator[
         *(Event("merged", _with(id, old, each), (new[id],)) for id, each in absorbed.items() if id),
     ]
     events = [event for event in events if len(event.before) + len(event.after) > 2]
-    told = {group.id for event in events for group in (*event.before, *event.after)}
+    told = involved(events)
     yield from (Event("new", (), (new[id],)) for id in new if id not in {*old, *told})
     yield from events
     yield from (Event("gone", (old[id],), ()) for id in old if id not in {*new, *told})
+
+
+def involved(events: Iterable[Event], *kinds: str) -> set[int]:
+    """The ids of the groups in these events, or in just those of some kinds."""
+    chosen = (event for event in events if not kinds or event.kind in kinds)
+    return {group.id for event in chosen for group in (*event.before, *event.after)}
 
 
 def _absorber(place: int, then: Run, now: Run, overlap: Overlap, keyed: bool) -> int:

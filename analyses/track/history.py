@@ -10,7 +10,7 @@ from analyses.describe.profiles import shown_columns
 from analyses.describe.result import Profile
 from analyses.model import Model
 from analyses.settings import AnalysisSettings
-from analyses.study import Flag
+from analyses.study import Flag, Rows
 from analyses.table import Table
 from analyses.track.result import Run, Standing
 from analyses.values import BULK, Ints
@@ -73,8 +73,12 @@ def run_of(analysis: "Analysis", time: str = "") -> Run:
         rows=analysis.data.rows,
         groups=tuple(Standing(g.id, g.name, g.colour, g.size, g.share) for g in groups),
         silhouette=float(np.nanmean(rows.silhouette)),
-        unlike=float(np.mean(np.isin(rows.flag, (Flag.OUTLIER, Flag.ERROR)))),
+        unlike=share_unlike(rows),
     )
+
+
+def share_unlike(rows: Rows) -> float:
+    return float(np.mean((rows.flag == Flag.OUTLIER) | (rows.flag == Flag.ERROR)))
 
 
 def key_column(table: Table, settings: AnalysisSettings) -> str | None:

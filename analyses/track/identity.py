@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analyses.describe.profiles import group_rows, measure_table
+from analyses.describe.words import spoken
 from analyses.prepare.sampling import draw
 from analyses.settings import AnalysisSettings
 from analyses.table import Table
@@ -41,9 +42,12 @@ def identify(
         return tuple(Identity(each.id, each.colour, each.name) for each in previous.model.groups)
     found: dict[int, Identity] = {}
     if previous:
+        said = spoken([c.name for c in previous.model.columns if c.role == "cluster"])
+        hidden = [said[name].casefold() for name in settings.ignore if name in said]
         for label, place in _heirs(labels, k, table, settings, previous).items():
             group = previous.last.groups[place]
-            found[label] = Identity(group.id, group.colour, group.name)
+            leaks = any(word in group.name.casefold() for word in hidden)
+            found[label] = Identity(group.id, group.colour, None if leaks else group.name)
     ids = count(previous.past.highest_id + 1 if previous else 1)
     colours = iter(_spare_colours(k, {each.colour for each in found.values()}, previous))
     for label in _by_size(labels, k, table):

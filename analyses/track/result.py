@@ -100,6 +100,8 @@ class Changes:
     left: int
     columns_added: tuple[str, ...]
     columns_lost: tuple[str, ...]
+    strangers: float | None
+    """The share of rows unlike any of the last run's groups, if high and unexplained."""
     misfit: Misfit | None
     quiet: bool
     """Nothing of note changed."""

@@ -4,17 +4,19 @@ A refit moves the borders between groups even when the data have not moved. So a
 only if it also shows with today's rows placed by the last run's model.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from math import hypot
 
+import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from analyses.describe.measuring import Grouping, measure, share_error
 from analyses.describe.profiles import shown_columns
 from analyses.describe.result import Profile, Summary
 from analyses.table import Table
+from analyses.track.events import involved
 from analyses.track.history import History
-from analyses.track.result import Resize, Run, Shift
+from analyses.track.result import Event, Resize, Run, Shift
 
 FALSE_ALARMS = 0.005  # in a run, among its sizes and again among its profiles (Bonferroni)
 LEAST_RESIZE = 0.05  # of the group's own share
@@ -22,30 +24,31 @@ LEAST_SHIFT = 0.2  # of the spread within the group: Cohen's "small"
 FEWEST_OBSERVED = 5
 
 
-def resizes(
-    then: Run, now: Run, as_before: Grouping, eventful: Collection[int]
-) -> Iterator[Resize]:
-    """Judged among the groups that no event touched, since a new group dilutes all the others."""
+def resizes(then: Run, now: Run, as_before: Grouping, events: Sequence[Event]) -> Iterator[Resize]:
+    """Judged without groups that are new or gone, which dilute or swell all the others."""
+    eventful, passing = involved(events), involved(events, "new", "gone")
     after = {group.id: group for group in now.groups}
-    unrefitted = dict(zip((g.id for g in then.groups), as_before.totals().tolist(), strict=True))
-    steady = [group for group in then.groups if group.id in after and group.id not in eventful]
-    rows = (sum(g.size for g in steady), sum(after[g.id].size for g in steady))
-    bar = -ndtri(FALSE_ALARMS / (2 * max(len(steady), 1)))
+    earlier, refitted = ({group.id: group.share for group in run.groups} for run in (then, now))
+    unrefitted = dict(zip(earlier, as_before.totals().tolist(), strict=True))
+    rows = [sum(g.size for g in run.groups if g.id not in passing) for run in (then, now)]
+    bar = -ndtri(FALSE_ALARMS / (2 * len(earlier)))
 
-    def change(id: int, shares: dict[int, float]) -> float:
-        earlier = {group.id: group.share for group in steady}
-        both = [one[id] / (sum(one[each] for each in earlier) or 1) for one in (earlier, shares)]
+    def part(id: int, amounts: dict[int, float]) -> float:
+        return amounts[id] / (sum(amounts[each] for each in amounts.keys() - passing) or 1)
+
+    def is_notable(id: int, amounts: dict[int, float]) -> bool:
+        both = part(id, earlier), part(id, amounts)
         errors = map(share_error, both, (count * as_before.efficiency for count in rows))
-        gap = both[1] - both[0]
-        return gap if abs(gap) > max(bar * hypot(*errors), LEAST_RESIZE * both[0]) else 0
+        # In the direction that the reader sees.
+        gap = (both[1] - both[0]) * np.sign(refitted[id] - earlier[id])
+        return bool(gap > max(bar * hypot(*errors), LEAST_RESIZE * both[0]))
 
-    refitted = {id: group.share for id, group in after.items()}
     for group in then.groups:
         if group.id in after:
-            moved = (
-                group in steady and change(group.id, refitted) * change(group.id, unrefitted) > 0
+            notable = group.id not in eventful and all(
+                is_notable(group.id, amounts) for amounts in (refitted, unrefitted)
             )
-            yield Resize(group, after[group.id], moved)
+            yield Resize(group, after[group.id], notable)
 
 
 def shifts(

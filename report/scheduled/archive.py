@@ -34,6 +34,8 @@ class Stamp:
     time: str
     fingerprint: dict[str, str]
     rows: int
+    usable: int
+    """How much data there was, by which a shrunken source is known."""
     groups: int
     news: str
     files: tuple[str, ...] = ()

@@ -3,13 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from analyses.errors import InputError, OutputError
+from analyses.result import Analysis
 from analyses.track.history import History, remember
 from analyses.track.result import Changes
 from report.api import make_report
 from report.config import make_settings
-from report.scheduled.archive import Archive, Stamp
+from report.scheduled.archive import Archive, Stamp, read_stamp
 from report.scheduled.fingerprint import file_data, fingerprint
 from report.scheduled.memory import read_history, write_history, write_moved
 from report.scheduled.plan import Job
@@ -30,13 +32,14 @@ def regenerate(job: Job, force: bool, processes: int | None) -> Path | None:
     marks = fingerprint(job, data or source.fingerprint())
     if not force and archive.is_made_from(marks):
         return None
-    previous = _history(archive.current())
+    current = archive.current()
+    previous = _history(current)
 
     with start_workers(settings) as workers, archive.draft() as draft:
         report = make_report(source, settings, previous, workers)
-        analysis, rows = report.analysis, report.analysis.description.rows
-        if previous and not force:
-            _check_size(rows, sum(group.size for group in previous.last.groups))
+        analysis, usable = report.analysis, _usable_rows(report.analysis)
+        if current and not force:
+            _check_size(usable, read_stamp(current).usable)
         try:
             write_outputs(report, draft, workers)
         except OutputError as error:  # a run with no PDFs is not whole, so nothing is kept
@@ -48,7 +51,7 @@ def regenerate(job: Job, force: bool, processes: int | None) -> Path | None:
         if data != file_data(address):
             raise InputError(f"{source.name} changed while it was being used. Run again.")
         groups, news = len(analysis.description.groups), _news(analysis.changes)
-        return archive.publish(draft, Stamp(time, marks, analysis.data.rows, groups, news))
+        return archive.publish(draft, Stamp(time, marks, analysis.data.rows, usable, groups, news))
 
 
 def _history(run: Path | None) -> History | None:
@@ -56,6 +59,12 @@ def _history(run: Path | None) -> History | None:
         return read_history(run) if run else None
     except InputError as error:
         raise InputError(f"{error} Or delete {run}, to go on from the run before it.") from None
+
+
+def _usable_rows(analysis: Analysis) -> int:
+    """Of a log, its records: a fraction of them may still name most of its customers."""
+    logged = (note.facts["records"] for note in analysis.notes if note.kind == "log_summed_up")
+    return cast(int, next(logged, analysis.description.rows))
 
 
 def _check_size(rows: int, before: int) -> None:

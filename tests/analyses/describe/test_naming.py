@@ -123,7 +123,7 @@ def test_rings_are_named_by_their_spread():
 def test_the_users_name_beats_a_kept_one_which_beats_a_new_one():
     kept = {1: "Old", 2: "High a"}
     found = names([(0,), (10,), (20,)], ["a"], names={1: "Mine", 7: "Nobody"}, kept=kept)
-    assert found == ["Mine", "High a", "High a (3)"]
+    assert found == ["Mine", "High a", "Very high a"]
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)

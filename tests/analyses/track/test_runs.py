@@ -94,6 +94,12 @@ def test_a_birth_and_a_loss_in_one_week_are_both_told(firsts):
     assert events(quick_run(frame, 3, firsts[False][1])[0]) == [("new", [], [4]), ("gone", [3], [])]
 
 
+def test_strangers_are_news_even_if_they_get_no_group(firsts):
+    changes = quick_run(customers(THREE | {"D": 14}, 1)[0], 3, firsts[True][1])[0].changes
+    assert (changes.events, changes.quiet) == ((), False)
+    assert changes.strangers == pytest.approx(14 / 149)
+
+
 def test_shifts_sizes_and_rows_that_moved(firsts):
     frame, truth = customers(THREE, 1, HOMES | {"C": (20, 66)})
     movers = np.flatnonzero(truth == "A")[:40]
@@ -116,6 +122,13 @@ def test_identities_survive_a_change_of_unit_and_of_columns(firsts):
         ("spending",),
     )
     assert ids(analysis, truth)["B"] == 2
+
+
+def test_a_column_that_is_now_ignored_is_in_no_name_and_no_news(firsts):
+    frame = customers(THREE, 1)[0].assign(outlay=lambda frame: frame.spending)
+    analysis, _ = quick_run(frame, 3, firsts[True][1], ignore="spending")
+    assert list(analysis.description.names) == [1, 2, 3]
+    assert "spending" not in str([analysis.description, analysis.changes])
 
 
 def test_line_numbers_are_not_mistaken_for_keys():

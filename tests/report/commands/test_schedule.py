@@ -1,4 +1,3 @@
-import json
 import re
 import shlex
 import shutil
@@ -6,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from analyses.errors import InputError
 from report.commands.schedule import TIMES, schedule
@@ -50,10 +50,10 @@ def test_systemd_accepts_the_units(config, capsys, tmp_path, every):
 def test_the_workflow_names_the_secrets_and_paths_within_the_repository(config, capsys, tmp_path):
     (tmp_path / ".git").mkdir()
     schedule(config, "day", "github")
-    workflow = capsys.readouterr().out
-    assert "DB_PASSWORD: ${{ secrets.DB_PASSWORD }}" in workflow
-    command = json.loads(re.search(r'run: ("cluster-report refresh.*)', workflow)[1])
-    assert shlex.split(command)[2] == f"./{config.relative_to(tmp_path)}"
+    steps = yaml.safe_load(capsys.readouterr().out)["jobs"]["refresh"]["steps"]
+    step = next(step for step in steps if step.get("name") == "Refresh")
+    assert step["env"] == {"DB_PASSWORD": "${{ secrets.DB_PASSWORD }}"}
+    assert shlex.split(step["run"])[2] == f"./{config.relative_to(tmp_path)}"
 
 
 def test_a_path_that_cannot_be_quoted_is_refused(config):

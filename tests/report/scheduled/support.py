@@ -32,8 +32,8 @@ class Site:
     def refresh(self, **options):
         return refresh(self.config, **{"jobs": 1} | options)
 
-    def results(self, name="shop"):
-        return json.loads((self.folder / "out" / name / "latest" / "results.json").read_text())
+    def results(self):
+        return json.loads((self.archive.latest / "results.json").read_text())
 
     def latest(self):
         """The number of the run that `latest` shows, having checked that it is whole."""

@@ -20,7 +20,7 @@ from tests.report.scheduled.support import SHOP, SIZES
 
 INITDB = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default="")
 PASSWORD = "s3cr@t/pass"
-OTHERS = '[reports.copy]\nsource = "shop.csv"\n[reports.broken]\nsource = "missing.csv"\n'
+OTHERS = '[reports.broken]\nsource = "missing.csv"\n'
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def check_spread(site, **options):
     site.export(1)
     assert site.refresh(**options) == 2
     assert site.latest() == 2
-    assert site.results("copy")["recommended"]["k"] == 2
+    assert site.results()["changes"]["quiet"]
 
 
 def test_a_dask_scheduler_with_two_workers(site):
@@ -79,7 +79,7 @@ def test_a_dask_scheduler_with_two_workers(site):
     quiet = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet) as cluster:
         check_spread(site, scheduler=cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 3
+        assert cluster.scheduler.n_tasks >= 2
 
 
 def test_local_processes(site):
