@@ -127,12 +127,14 @@ def _reasons(decision: Decision, chosen: Option, settings: AnalysisSettings) -> 
             facts={"silhouette": chosen.silhouette, "smallest_share": chosen.smallest_share},
         )
         return
-    if settings.k is None:
+    if settings.k is None and decision.chosen == ranking.winner:
         likelihood, neighbours, valleys = (pool.candidates[at].k for at in ranking.favourites)
         yield Note(
             "criteria_favour",
             facts={"likelihood": likelihood, "neighbours": neighbours, "valleys": valleys},
         )
+        if pool.gaps_visible and [likelihood, neighbours, valleys].count(chosen.k) < 2:
+            yield Note("gaps_decide", facts={"k": chosen.k})
     measures = pool.measures[decision.chosen]
     yield Note(
         "borders_found",

@@ -16,6 +16,8 @@ MOST_COMPONENTS = 16
 ROWS_PER_COMPONENT = 3
 # The separation of the two halves of an even spread. Only a valley between groups gives more.
 EVEN_SPREAD = 3**0.5
+# A shrunken covariance is charged this share of its parameters. A tenth to a half serve alike.
+COVARIANCE_CHARGE = 0.25
 # A share of the average variance, added to each so that a flat group is not infinitely likely.
 _FLOOR = 1e-4
 
@@ -44,20 +46,21 @@ class Moments:
         return cls(sizes, means, np.array([group.T @ group for group in groups]))
 
     def likelihood(self) -> float:
-        """The classification likelihood of normal groups, less a BIC penalty (Biernacki 2000).
+        """The classification likelihood of normal groups, less a BIC penalty, as in ICL.
 
-        Each group's covariance is drawn towards the pooled one, so it costs half its parameters.
+        Each group's covariance is drawn towards the pooled one, as if by d + 2 more rows.
         """
         (k, d), rows = self.means.shape, self.sizes.sum()
         pooled = self.scatters.sum(axis=0) / rows + _FLOOR * np.eye(d)
         covariances = (self.scatters + (d + 2) * pooled) / (self.sizes + d + 2)[:, None, None]
         fit = self.sizes @ (np.log(self.sizes / rows) - np.linalg.slogdet(covariances)[1] / 2)
-        return float(fit - k * (1 + d + d * (d + 1) / 4) * np.log(rows) / 2)
+        parameters = k * (1 + d + COVARIANCE_CHARGE * d * (d + 1) / 2)
+        return float(fit - parameters * np.log(rows) / 2)
 
     def separations(self) -> Floats:
         """(k, k): along Fisher's discriminant, the gap between two means over their summed SDs.
 
-        The part that fitting the direction would give by chance is taken off (Lachenbruch 1968).
+        The part that fitting the direction would give by chance is taken off.
         """
         k, d = self.means.shape
         pairs = np.array(np.triu_indices(k, 1))

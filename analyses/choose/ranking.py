@@ -16,10 +16,10 @@ from analyses.values import Bools, Floats
 # A criterion's vote is shared among its three favourites, so that a near tie cannot swing it.
 VOTES = np.array([0.5, 0.3, 0.2])
 # Each 1% of links that cross a border must buy this many per cent more detail.
-PRICE_OF_LEAKS = 6
-# A valley earns nothing at the separation of one normal group's two halves, and earns in full
-# where the density between normal groups falls to a quarter of their peaks'.
-HALVED_BELL, FULL_VALLEY = 1.32, 2.0
+PRICE_OF_LEAKS = 8
+# Halving one group gives a separation of 1.32 if it is normal and 1.73 if it is even. A valley earns
+# credit from between those, and in full where normal groups dip to a quarter of their peaks.
+NO_VALLEY, FULL_VALLEY = 1.5, 2.0
 # Scores this close are a tie, which goes to the simpler method.
 TIE = 0.01
 # A share of the best score.
@@ -50,7 +50,7 @@ def rank_groups(pool: Pool, entered: Bools) -> Ranking:
             for m in pool.measures
         ]
     )
-    valley = np.minimum(separation, FULL_VALLEY) - HALVED_BELL
+    valley = np.minimum(separation, FULL_VALLEY) - NO_VALLEY
     criteria = (
         likelihood,
         detail * cohesion**PRICE_OF_LEAKS,
