@@ -80,7 +80,7 @@ def analyse(
         search,
         fits,
         chosen,
-        ids,
+        ids[np.unique(placement.labels[sample.rows])] if frozen else ids,
     )
     resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
         [partial(check, study) for check in _CHECKS]
@@ -88,7 +88,8 @@ def analyse(
 
     rows = placement.as_rows(ids, resampling.confidence)
     description = describe_groups(study, table, rows, identities)
-    saved = {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in description.groups}
+    groups = (*(frozen.groups if frozen else ()), *description.groups)
+    saved = {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in groups}
     settings = _with_safe_names(settings, sample)
     is_small = table.rows <= MOST_NAMED_ROWS
     analysis = Analysis(

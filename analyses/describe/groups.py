@@ -1,6 +1,7 @@
 """Describe the chosen groups from every row of the table."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -26,7 +27,8 @@ def describe_groups(
     study: Study, table: Table, rows: Rows, identities: Sequence[Identity]
 ) -> Description:
     settings, sample = study.settings, study.sample
-    identities = sorted(identities, key=lambda identity: identity.id)
+    occupied = np.flatnonzero(np.bincount(rows.cluster))  # a frozen group may have no rows today
+    identities = sorted((each for each in identities if each.id in occupied), key=attrgetter("id"))
     ids = [identity.id for identity in identities]
     grouping = group_rows(table, rows.cluster, ids, settings)
     masses = grouping.totals()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analyses.describe.measuring import Grouping, measure
 from analyses.describe.result import Importance
-from analyses.partitions import group_means, indicators, renumbered
+from analyses.partitions import group_means, indicators
 from analyses.questions.result import Pairs, Separation
 from analyses.study import Study
 from analyses.values import Floats, Ints
@@ -65,8 +65,7 @@ def scatter_columns(study: Study, pairs: Pairs) -> tuple[str, ...]:
         return tuple(names)
     ranks = study.sample.values[names].rank(pct=True)
     cells = (ranks - ranks.mean()).fillna(0).to_numpy()
-    labels = renumbered(study.clusters)
-    fitted = group_means(cells, labels)[labels]
+    fitted = group_means(cells, study.chosen.labels)[study.chosen.labels]
     total, between = cells.T @ cells, fitted.T @ fitted
 
     def trace(two: tuple[int, int]) -> float:

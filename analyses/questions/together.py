@@ -10,7 +10,7 @@ from analyses.methods.linkage import cut_tree
 from analyses.methods.protocol import Search
 from analyses.methods.registry import fit_method
 from analyses.methods.together import tied
-from analyses.partitions import group_means, renumbered
+from analyses.partitions import group_means
 from analyses.prepare.fitting import fit_preparation
 from analyses.questions.dendrogram import joining_merge
 from analyses.questions.result import Alternative, Dendrogram, Together
@@ -92,7 +92,7 @@ def _other_spaces(study: Study, rows: slice) -> Iterator[tuple[Alternative, Spac
 def _must_link_moves(study: Study, pair: list[int]) -> int | None:
     """Tie the pair, and let k-means settle again from where it stood."""
     fitted = study.fits["kmeans"].at(study.chosen.k) if "kmeans" in study.fits else None
-    labels = renumbered((fitted or study.chosen).labels)
+    labels = (fitted or study.chosen).labels
     if labels[pair[0]] == labels[pair[1]]:
         return None
     points = tied(study.sample.space, (*study.sample.together, tuple(pair))).points

@@ -24,6 +24,7 @@ MANY_MOVED = 0.1
 # A frozen report no longer fits when, beyond chance, this many more rows are unlike any group,
 # or the mean silhouette has fallen by this much.
 MORE_UNLIKE, BLURRED = 0.03, 0.1
+NOTICEABLE = 10  # rows expected, below which a group may be empty by chance
 NEARLY_EMPTY = 0.1  # of the share that the group had when it was fitted
 
 
@@ -33,21 +34,22 @@ def compare_runs(previous: History, analysis: "Analysis", table: Table) -> Chang
     then, now = runs[-1], run_of(analysis)
 
     placed = analysis.rows if settings.frozen else by_model(table.values, previous.model)
+    old_ids = [group.id for group in then.groups]
+    nearest = np.where(np.isin(placed.cluster, old_ids), placed.cluster, 0)
     known = by_key(table, settings, previous)
     traced = keys_tell(known, clusters)
     places = np.where(clusters > 0, np.searchsorted([g.id for g in now.groups], clusters), -1)
-    overlap = Overlap.of(known if traced else placed.cluster, places, len(now.groups), previous)
+    overlap = Overlap.of(known if traced else nearest, places, len(now.groups), previous)
     events = tuple(find_events(then, now, overlap, traced))
 
     # A new group's rows would distort whichever old group the old model has to put them in.
-    unrefitted = np.where(np.isin(clusters, [*involved(events, "new")]), 0, placed.cluster)
+    unrefitted = np.where(np.isin(clusters, [*involved(events, "new")]), 0, nearest)
     refitted, as_before = (
-        group_rows(table, each, [group.id for group in then.groups], settings)
-        for each in (clusters, unrefitted)
+        group_rows(table, each, old_ids, settings) for each in (clusters, unrefitted)
     )
 
     keyed = traced or (settings.key is not None and bool(known.any()))
-    former = known if keyed else placed.cluster
+    former = known if keyed else nearest
     counts = _flows(former, clusters, then, keyed)
     columns = [column.name for column in shown_columns(table)]
     hidden = [c.name for c in table.columns if c.private or c.name in settings.ignore]
@@ -119,9 +121,10 @@ def _more_unlike(then: Run, share: float, now: Run) -> bool:
 def _misfit(fitted: Run, now: Run) -> Misfit | None:
     unlike = _more_unlike(fitted, now.unlike, now)
     blurred = now.silhouette < fitted.silhouette - BLURRED - 0.5 / min(now.rows, fitted.rows) ** 0.5
+    shares = {group.id: group.share for group in now.groups}
     emptied = tuple(
-        group
-        for group, was in zip(now.groups, fitted.groups, strict=True)
-        if group.share < NEARLY_EMPTY * was.share and was.share * now.rows >= 10
+        was
+        for was in fitted.groups
+        if shares.get(was.id, 0) < NEARLY_EMPTY * was.share and was.share * now.rows >= NOTICEABLE
     )
     return Misfit(fitted, unlike, blurred, emptied) if unlike or blurred or emptied else None

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from analyses.errors import InputError
 from analyses.methods import lloyd
 from analyses.methods.assigners import Centres
 from analyses.methods.protocol import Candidate
 from analyses.methods.registry import refit
 from analyses.methods.together import tied
 from analyses.model import Model
-from analyses.partitions import group_means, within_squares
+from analyses.partitions import group_means, renumbered, within_squares
 from analyses.settings import AnalysisSettings
 from analyses.study import Sample
 from analyses.track.tracing import by_model
@@ -20,15 +21,27 @@ SETTLING_STEPS = 100
 
 def carry_over(last: Model, sample: Sample, settings: AnalysisSettings) -> Candidate | None:
     """As it stands when frozen, else refitted with the same method and number of groups."""
-    assigner = last.placer.assigner
     if settings.frozen:
-        labels = assigner.memberships(sample.space).argmax(axis=1)
-        return Candidate(last.method, labels, assigner, last.variant)
-    like = Candidate(last.method, np.arange(len(last.groups)), assigner, last.variant)
+        return _as_it_stands(last, sample)
+    like = Candidate(last.method, np.arange(len(last.groups)), last.placer.assigner, last.variant)
     fresh = refit(like, sample.space, settings.seed, sample.together)
     if fresh is None or last.method != "kmeans":
         return fresh
     return _resumed(last, sample, fresh) or fresh
+
+
+def _as_it_stands(last: Model, sample: Sample) -> Candidate:
+    """Of the groups that have rows today. If some have none, centres stand in for the checks."""
+    assigner = last.placer.assigner
+    labels = renumbered(assigner.memberships(sample.space).argmax(axis=1))
+    if not labels.any():
+        raise InputError(
+            "Every row now falls in one of the frozen groups, so they no longer fit. "
+            "Check the source, or take out `frozen` to find the groups afresh."
+        )
+    if labels.max() + 1 < len(last.groups):
+        assigner = Centres(group_means(sample.space.points, labels))
+    return Candidate(last.method, labels, assigner, last.variant)
 
 
 def _resumed(last: Model, sample: Sample, fresh: Candidate) -> Candidate | None:
