@@ -44,7 +44,9 @@ FIGURES = {
     "k_evidence": Entry(draw_curves, lambda a: a.k_evidence.curves),
     "splits": Entry(draw_splits, lambda a: len(a.k_evidence.levels) > 1),
     "agreement": Entry(draw_agreement, lambda a: len(a.scoreboard.compared) > 1),
-    "shares": Entry(draw_shares, lambda a: len(a.answers.scaling.columns) > 1),
+    "shares": Entry(
+        draw_shares, lambda a: a.answers.distance.numbers and len(a.answers.scaling.columns) > 1
+    ),
     "maps": Entry(draw_maps, locate),
     "flows": Entry(draw_flows, lambda a: (c := a.changes) and c.moved + c.joined + c.left),
     "trend": Entry(draw_trend, lambda a: a.changes),

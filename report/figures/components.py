@@ -29,7 +29,7 @@ def draw_components(canvas: Canvas, analysis: Analysis) -> Facts:
         extent = np.concatenate([each.values, *(line[:, index] for line in ellipses.values())])
         dimensions.append(replace(each, scale=Scale.over(extent)))
     draw_key(canvas, palette.looks)
-    outer, arrows = canvas.strip(250, gap=5), components.arrows[:MOST_LOADINGS]
+    outer, arrows = canvas.strip(225, gap=5), components.arrows[:MOST_LOADINGS]
     edge = outer.right - LOADINGS_WIDTH
     cloud = draw_cloud(canvas, analysis, outer._replace(right=edge - 14), dimensions)
     for id, outline in ellipses.items():

@@ -23,12 +23,12 @@ QUARTERS = ("the south-west", "the south-east", "the north-west", "the north-eas
 
 @dataclass(frozen=True)
 class Area:
-    """A census region, a continent or a quarter of the compass, and its commonest group."""
+    """A census region, a continent or a quarter of the compass."""
 
     name: str
     rows: int
-    group: int
-    in_group: int
+    groups: dict[int, int]
+    """How many of its rows each group has."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,5 @@ def _tally(areas: list[str], ids: Ints) -> tuple[Area, ...]:
     for area, id in sorted(zip(areas, ids.tolist(), strict=True)):
         if id:
             members.setdefault(area, []).append(id)
-    tallies = (
-        Area(name, len(each), *Counter(each).most_common(1)[0]) for name, each in members.items()
-    )
+    tallies = (Area(name, len(each), Counter(each)) for name, each in members.items())
     return tuple(sorted(tallies, key=lambda area: -area.rows))

@@ -10,7 +10,7 @@ from report.figures.canvas import Box, Canvas, Facts
 from report.figures.lettering import SIZE, SMALL, width, wrap
 from report.figures.palette import Look, Palette, draw_key, mark
 from report.figures.panel import Panel
-from report.figures.scales import Scale, compact
+from report.figures.scales import Scale
 from report.figures.tiles import Tile, draw_tiles
 
 LOWER, HIGHER = "#3f7f93", "#c0533a"
@@ -116,5 +116,5 @@ def _spell(profile: Profile, summary: Summary) -> str:
         return f"{summary.value:.0%}" if summary.observed else formats.NO_VALUE
     values = [each.value for each in (*profile.groups, profile.whole)]
     large = any(abs(value) >= COMPACT_FROM for value in values)
-    text = compact(summary.value) if large else formats.alike(summary.value, values)
+    text = formats.compact(summary.value) if large else formats.alike(summary.value, values)
     return formats.with_unit(text, profile.feature.unit)

@@ -9,12 +9,11 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from analyses.values import Floats
-from report.formats import number
+from report.formats import SUFFIXES, compact
 
 PADDING = 0.04
 CROWDED = 0.15
 """An axis is logarithmic if three quarters of the values would lie in this much of a plain one."""
-SUFFIXES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"), (1e3, "k"))
 
 Ticks = list[tuple[float, str]]
 
@@ -83,12 +82,6 @@ class Scale:
     def _bend(self, values: ArrayLike) -> Floats:
         plain = np.asarray(values, dtype=float)
         return np.arcsinh(plain / self.knee) if self.knee else plain
-
-
-def compact(value: float) -> str:
-    """Three figures and a suffix, as in 1.25m."""
-    unit, suffix = next((pair for pair in SUFFIXES if pair[0] <= abs(value) < 1e15), (1.0, ""))
-    return number(value / unit) + suffix
 
 
 def _known(values: ArrayLike) -> Floats:

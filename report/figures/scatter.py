@@ -88,7 +88,7 @@ def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
         scale = Scale.over(dimensions[0].values, NAME_PADDING)
         widened = replace(dimensions[0].scale, low=scale.low, high=scale.high)
         dimensions[0] = replace(dimensions[0], scale=widened)
-    cloud = draw_cloud(canvas, analysis, canvas.rest(300, gap=5), dimensions)
+    cloud = draw_cloud(canvas, analysis, canvas.rest(260, gap=5), dimensions)
     pair = [row for row in together.positions if np.isfinite(cloud.points[row]).all()]
     labeller = Labeller(canvas, cloud.panel.box, cloud.points[cloud.shown])
     if len(cloud.shown) > MOST_NAMED:

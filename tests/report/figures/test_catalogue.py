@@ -206,7 +206,7 @@ def test_weasyprint_draws_them_without_complaint(caplog):
     assert not caplog.records
 
 
-def test_each_census_region_reports_its_commonest_group():
+def test_each_census_region_counts_its_groups():
     analysis = analysis_of("states")
     areas = {area.name: area for area in locate(analysis).regions}
     sizes = {"the South": 16, "the West": 13, "the Midwest": 12, "the Northeast": 9}
@@ -215,5 +215,4 @@ def test_each_census_region_reports_its_commonest_group():
     groups = pd.Series(analysis.rows.cluster, analysis.row_names)[
         [*names.split(","), "Pennsylvania"]
     ]
-    northeast = areas["the Northeast"]
-    assert northeast.in_group == (groups == northeast.group).sum() == groups.value_counts().max()
+    assert areas["the Northeast"].groups == groups.value_counts().to_dict()

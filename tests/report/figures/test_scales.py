@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from report.figures.scales import Scale, compact
+from report.figures.scales import Scale
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,3 @@ def test_a_long_tail_is_spread_out_and_keeps_its_zeros():
 
 def test_an_even_column_keeps_a_plain_axis():
     assert Scale.suiting(np.arange(100.0)).knee is None
-
-
-def test_large_figures_take_a_suffix():
-    assert [compact(value) for value in (1_254_000, -3e9)] == ["1.25m", "−3bn"]
