@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Callable, Iterable
 
 NO_VALUE = "–"
-_PLAIN_POWERS = range(-5, 13)
+SUFFIXES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"), (1e3, "k"))
+_PLAIN_POWERS = range(-4, 13)
 """Beyond these powers of ten, a row of zeros is harder to read than an exponent."""
 _SMALLEST_P = 0.001
 
@@ -16,7 +17,8 @@ def number(value: float, digits: int = 3) -> str:
         return NO_VALUE
     if value and _power(value) not in _PLAIN_POWERS:
         return f"{value:.{digits}g}".replace("-", "−")
-    return fixed(value, 0 if value == int(value) else _decimals(value, digits))
+    most = _decimals(value, digits) if value else 0
+    return fixed(value, next((n for n in range(most) if round(value, n) == value), most))
 
 
 def alike(value: float, others: Iterable[float]) -> str:
@@ -39,14 +41,18 @@ def exact(value: float) -> str:
     return f"{value:z,.10g}".replace("-", "−")
 
 
-def shortened(figure: str, value: float, room: int) -> str:
-    """A formatted value, made to fit a table cell of `room` characters."""
-    if len(figure) <= room:
-        return figure
-    for power, suffix in ((0, ""), (3, "k"), (6, "m"), (9, "bn")):
-        if abs(value) >= 10**power and len(text := number(value / 10**power) + suffix) <= room:
-            return text
-    return f"{value:.1e}".replace("-", "−")
+def compact(value: float) -> str:
+    """Three figures and a letter, as in 2.84m."""
+    rounded = float(f"{value:.3g}")
+    for unit, suffix in SUFFIXES:
+        if unit <= abs(rounded) < 1000 * unit:
+            return number(rounded / unit) + suffix
+    return number(rounded)
+
+
+def shortened(figure: str, value: float, room: int = 8) -> str:
+    """A formatted value, made compact if it has more than `room` characters."""
+    return figure if len(figure) <= room else compact(value)
 
 
 def percent(share: float) -> str:
@@ -94,6 +100,11 @@ def spelt(count: int) -> str:
     return dict(enumerate(words.split())).get(count, f"{count:,}")
 
 
+def row_name(name: str) -> str:
+    """A label that is a number gets a sign, so that a sentence does not read it as an amount."""
+    return f"#{name}" if name.isdigit() else name
+
+
 def opening(text: str) -> str:
     """With a capital, as a sentence begins. Unlike `capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
@@ -101,7 +112,10 @@ def opening(text: str) -> str:
 
 def folded(command: str) -> str:
     """A shell command with an option to each line, so that it survives being copied from paper."""
-    words = [shlex.quote(word) for word in shlex.split(command)]
+    words = [
+        f'"{word}"' if "'" in word and not set(word) & set('"$`\\!') else shlex.quote(word)
+        for word in shlex.split(command)
+    ]
     return " ".join(f"\\\n  {word}" if word.startswith("--") else word for word in words)
 
 
@@ -127,6 +141,7 @@ FILTERS: dict[str, Callable[..., str]] = {
         listing,
         counted,
         spelt,
+        row_name,
         opening,
         folded,
     )

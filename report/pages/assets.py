@@ -22,7 +22,7 @@ def font(face: str) -> bytes:
 
 
 def logo_url(path: Path) -> str:
-    if path.suffix.lower() not in _LOGO_TYPES or not path.is_file():
+    if path.suffix.lower() not in _LOGO_TYPES:
         raise InputError(f"The logo {path} is not a PNG, JPEG or SVG file. Give the path of one.")
     return data_url(path.read_bytes(), _LOGO_TYPES[path.suffix.lower()])
 

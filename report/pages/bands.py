@@ -1,7 +1,7 @@
 """The thresholds by which a figure becomes a word, so that wording follows the evidence."""
 
 # Each scale lists the least value that earns each word, from the top.
-_SCALES = {
+_SCALES: dict[str, dict[str, float]] = {
     # Kaufman and Rousseeuw (1990).
     "silhouette": {"strong": 0.7, "reasonable": 0.5, "weak": 0.25, "negligible": -1},
     # The adjusted Rand index: Steinley (2004), whose lowest band is split here.

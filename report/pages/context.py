@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from analyses.result import MOST_NAMED_ROWS, Analysis
@@ -22,10 +23,15 @@ _ROWS = re.compile(r"\brows\b")
 
 def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]:
     """Enough for sentences."""
+    places = locate(analysis)
+    all_named = places and places.kind != "points" and not places.unmatched
+    if places and all_named and settings.rows_are == Settings.rows_are:
+        settings = replace(settings, rows_are=places.kind)
     return {
         "analysis": analysis,
         "settings": settings,
         "rows_are": settings.rows_are,
+        "places": places,
         "verdict": analysis.verdict,
         "recommended": analysis.recommended,
         "description": analysis.description,
@@ -47,7 +53,6 @@ def page_context(
         "about": about,
         "title": settings.title or f"Cluster analysis: {about.source}",
         "figures": figures,
-        "places": locate(analysis),
         "outline": Outline(),
         "selection": selection,
         "sizes": sizes,

@@ -1,8 +1,9 @@
 """What of an analysis there is room for, and the few comparisons that sentences are built on."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from analyses.describe.result import Description, Group
 from analyses.methods.mixture.result import MixtureTable
@@ -15,8 +16,8 @@ from report.pages.bands import band
 
 MOST_CAUTIONS = 3
 MOST_GROUPS_IN_BRIEF = 14
-MOST_COLUMNS_LISTED = 36
-FEWEST_IN_A_REGION = 4
+MOST_COLUMNS_LISTED = 24
+FEWEST_AT_HOME = 4
 REGIONAL_EXCESS = 0.15
 NEARLY_EQUAL = 0.05
 
@@ -92,15 +93,20 @@ def mixture_sizes(table: MixtureTable) -> list[int]:
     return sorted({size for row in rows for size, bic in row.items() if bic is not None})
 
 
-def led_regions(regions: Iterable[Area], description: Description) -> list[Area]:
-    """The regions where one group has a majority, and clearly more than it has everywhere."""
-    return [
-        region
-        for region in regions
-        if region.rows >= FEWEST_IN_A_REGION
-        and (share := region.in_group / region.rows) > 1 / 2
-        and share >= description.group(region.group).share + REGIONAL_EXCESS
-    ]
+class Home(NamedTuple):
+    area: Area
+    group: int
+    rows: int
+
+
+def homes(areas: Iterable[Area], description: Description) -> Iterator[Home]:
+    """The areas in which a group has clearly more than its share, and that group."""
+    for area in areas:
+        excess, id = max(
+            (rows / area.rows - description.group(id).share, id) for id, rows in area.groups.items()
+        )
+        if excess >= REGIONAL_EXCESS and area.groups[id] >= FEWEST_AT_HOME:
+            yield Home(area, id, area.groups[id])
 
 
 def nearly_equal(one: float, other: float) -> bool:

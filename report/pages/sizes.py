@@ -5,7 +5,11 @@ from dataclasses import dataclass
 
 from analyses.result import Analysis
 from report.figures.figure import Figure
+from report.pages.selection import cautions
 
+SMALLEST_FIGURE = 0.8
+"""How far a figure may shrink to stay on a page, with its lettering still legible."""
+_UNDER_FIGURE = 16
 _LONGEST_EFFECT = 2.0
 """In standard deviations. A bar stops growing there."""
 _SHORT_PICTURES = 440
@@ -30,19 +34,21 @@ FITS = (
     Fit("fit0", 3, overleaf=True),
     Fit("fit1", 3, overleaf=True),
     Fit("fit1 tight", 2, overleaf=True),
+    Fit("fit2 tight", 2, overleaf=True),
     Fit("fit2 tight", 2),
     Fit("fit2 tight", 2, 0.86),
     Fit("fit3 tight", 2, 0.78),
     Fit("fit4 tight", 1, 0.68),
     Fit("fit5 tight clipped", 1, 0.5),
 )
-_MOST_GROUPS_FOR_FIT = (3, 6)
+_MOST_ITEMS_FOR_FIT = (5, 8, 13)
+"""Groups and cautions, for the first three fits. What changed takes the room of three."""
 
 
 def fits_to_try(analysis: Analysis) -> tuple[Fit, ...]:
-    """Skips those that this many groups seldom fit in, since each try is a layout."""
-    groups = len(analysis.description.groups)
-    return FITS[sum(groups > most for most in _MOST_GROUPS_FOR_FIT) :]
+    """Skips those that so full a brief seldom fits in, since each try is a layout."""
+    items = len(analysis.description.groups) + len(cautions(analysis)) + 3 * bool(analysis.changes)
+    return FITS[sum(items > most for most in _MOST_ITEMS_FOR_FIT) :]
 
 
 def has_room_left(figures: Mapping[str, Figure], fit: Fit) -> bool:
@@ -52,7 +58,13 @@ def has_room_left(figures: Mapping[str, Figure], fit: Fit) -> bool:
 
 
 def printed_size(figure: Figure, scale: float) -> str:
+    """At its smallest. It grows into `printed_margin` once the pages are laid out."""
+    scale *= SMALLEST_FIGURE
     return f"width:{figure.width * scale:.1f}pt;height:{figure.height * scale:.1f}pt"
+
+
+def printed_margin(figure: Figure, scale: float) -> str:
+    return f"margin-bottom:{figure.height * scale * (1 - SMALLEST_FIGURE) + _UNDER_FIGURE:.1f}pt"
 
 
 def bar(share: float, colour: str, longest: float = 1) -> str:

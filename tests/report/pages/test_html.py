@@ -58,7 +58,7 @@ def test_the_users_title_author_question_logo_and_accent_are_used(usarrests, tmp
     assert 'class="logo" src="data:image/svg+xml' in dressed.html
     assert "color: #aa0011" in dressed.html
     with pytest.raises(InputError, match="PNG, JPEG or SVG"):
-        usarrests.asking(logo=tmp_path / "absent.png").text()
+        usarrests.asking(logo=tmp_path / "logo.bmp").text()
 
 
 def test_the_users_templates_replace_or_extend_ours(usarrests, tmp_path):

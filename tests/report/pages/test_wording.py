@@ -41,7 +41,7 @@ def test_the_brief_has_no_statistical_term_and_names_no_row(any_pages):
         ("q-mixtures", ["different volume and the same shape, lined up with the columns"]),
         ("q-silhouettes", ["k-means (0.532) scores above the mixture (0.374)"]),
         ("q-scaling", ["not scaled", "Assault makes up 96%"]),
-        ("q-maps", ["states in the Midwest", "The two methods differ on"]),
+        ("q-maps", ["in the Midwest", "The two methods differ on"]),
         ("q-concerns", ["Maryland"]),
     ],
 )
@@ -100,6 +100,7 @@ def test_a_weak_result_reads_as_weak(usarrests):
     )
     assert re.search(r"group 1 \(.*\) does not", pages.text("reliability"))
     assert "no evidence that the groups are real" in pages.text("reliability")
+    assert "Group 1 changed much when the work was redone" in pages.text("brief")
     assert "Poorly" in pages.text("q-silhouettes")
     assert "No other method finds quite the same groups" in pages.text("q-methods")
 
