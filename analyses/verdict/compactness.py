@@ -19,8 +19,9 @@ MOST_ROWS, MOST_COMPONENTS = 1000, 5
 REFERENCE_ROWS, FEWEST_REFERENCES, MOST_REFERENCES = 20_000, 20, 100
 KS = (2, 3, 4, 6)
 STARTS, STEPS = 3, 12
-# No real table follows the copula exactly. On generated tables, such misfit stays under this.
-LEAST_TIGHTER = 0.03
+# No real table follows the copula exactly. This is about the standard deviation that misfit adds
+# on generated tables, and it does not shrink as rows are added.
+MISFIT = 0.009
 # Added to what k-means leaves, since a few distinct rows can be fitted exactly.
 FLOOR = 0.01
 
@@ -34,12 +35,11 @@ def weigh_compactness(columns: Floats, rng: np.random.Generator) -> Finding:
     left = np.log([_left_by_kmeans(tables, k, rng) + FLOOR for k in KS])
     own, others = left[:, 0], left[:, 1:]
     leads = others.mean(axis=1) - own
-    ratios = leads / (others.std(axis=1, ddof=1) * np.sqrt(1 + 1 / count) + NEGLIGIBLE)
+    ratios = leads / np.sqrt(others.var(axis=1, ddof=1) * (1 + 1 / count) + MISFIT**2)
     best = ratios.argmax()
     tighter = float(1 - np.exp(-leads[best]))
     p_value = len(KS) * stdtr(count - 1, -ratios[best])
-    large = tighter >= LEAST_TIGHTER
-    return Finding.of("compactness", p_value, large, tighter=tighter, k=KS[best], references=count)
+    return Finding.of("compactness", p_value, True, tighter=tighter, k=KS[best], references=count)
 
 
 def _alike_in_spread(scores: Floats, references: Floats) -> Floats:

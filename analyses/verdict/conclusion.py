@@ -31,7 +31,7 @@ def conclude(evidence: Evidence, space: Space, chosen: Candidate) -> Verdict:
         "bent": evidence.bent,
         "few_rows": evidence.rows < FEW_ROWS,
     }
-    basis = {
+    basis: dict[str, Fact] = {
         "found_by": tuple(test.name for test in evidence.tests if test.found),
         "tests": sum(test.p_value is not None for test in evidence.tests),
         "limit": MOST_BORDERLINE,

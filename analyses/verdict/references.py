@@ -27,7 +27,7 @@ def structureless_tables(points: Floats, count: int, rng: np.random.Generator) -
     clouds = axes * np.sqrt(np.maximum(variances, 0)) @ noise
     tables = np.empty_like(clouds)
     np.put_along_axis(tables, clouds.argsort(axis=2), np.sort(points.T)[None], axis=2)
-    return tables.mT
+    return np.asarray(tables.mT)
 
 
 def _latent_correlations(points: Floats) -> Floats:

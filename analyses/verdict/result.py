@@ -8,9 +8,8 @@ from analyses.values import Fact, Note
 Structure = Literal["distinct", "overlapping", "none"]
 Name = Literal["gap", "valley", "compactness", "mixture"]
 
-# Together under 2% (Bonferroni). Compactness gets least, as its references are the likeliest to
-# misfit a table that has no groups.
-LEVELS: dict[Name, float] = {"gap": 0.005, "valley": 0.005, "compactness": 0.001, "mixture": 0.005}
+# Four tests share 2% (Bonferroni).
+LEVEL = 0.005
 
 
 @dataclass(frozen=True)
@@ -28,18 +27,14 @@ class Finding:
 
     @classmethod
     def of(cls, name: Name, p_value: float, large: bool, **facts: Fact) -> "Finding":
-        significant = bool(p_value < LEVELS[name])
+        significant = bool(p_value < LEVEL)
         detail = Note(f"test_{name}", facts={**facts, "slight": significant and not large})
-        return cls(
-            name, min(float(p_value), 1.0), LEVELS[name], significant and bool(large), detail
-        )
+        return cls(name, min(float(p_value), 1.0), LEVEL, significant and bool(large), detail)
 
     @classmethod
     def skipped(cls, name: Name, why: Literal["rows", "columns", "measures"]) -> "Finding":
         """`why` is what the table has too few of."""
-        return cls(
-            name, None, LEVELS[name], False, Note("test_skipped", facts={"name": name, "why": why})
-        )
+        return cls(name, None, LEVEL, False, Note("test_skipped", facts={"name": name, "why": why}))
 
     def void_for_bend(self) -> "Finding":
         """One bent group fools any test that looks along straight lines."""
