@@ -21,13 +21,13 @@ def number(value: float, digits: int = 3) -> str:
     return fixed(value, next((n for n in range(most) if round(value, n) == value), most))
 
 
-def alike(value: float, others: Iterable[float]) -> str:
+def alike(value: float, others: Iterable[float], digits: int = 3) -> str:
     """With the decimals that suit the largest of `others`, so that a table's figures line up."""
     known = [abs(other) for other in others if math.isfinite(other) and other]
     if not known or _power(max(known)) not in _PLAIN_POWERS:
         return number(value)
     whole = all(other == int(other) for other in known)
-    return fixed(value, 0 if whole else _decimals(max(known), 3))
+    return fixed(value, 0 if whole else _decimals(max(known), digits))
 
 
 def fixed(value: float | None, decimals: int = 2) -> str:

@@ -31,6 +31,11 @@ def _draw_overview(canvas: Canvas, analysis: Analysis) -> Facts:
     return (draw_map if locate(analysis) else draw_clearest)(canvas, analysis)
 
 
+def _has_units_to_weigh(analysis: Analysis) -> bool:
+    distance, columns = analysis.answers.distance, analysis.answers.scaling.columns
+    return distance.numbers > 0 and distance.reason != "ground" and len(columns) > 1
+
+
 FIGURES = {
     "overview": Entry(_draw_overview),
     "profiles": Entry(draw_heat_map, lambda a: a.description.highlights),
@@ -44,9 +49,7 @@ FIGURES = {
     "k_evidence": Entry(draw_curves, lambda a: a.k_evidence.curves),
     "splits": Entry(draw_splits, lambda a: len(a.k_evidence.levels) > 1),
     "agreement": Entry(draw_agreement, lambda a: len(a.scoreboard.compared) > 1),
-    "shares": Entry(
-        draw_shares, lambda a: a.answers.distance.numbers and len(a.answers.scaling.columns) > 1
-    ),
+    "shares": Entry(draw_shares, _has_units_to_weigh),
     "maps": Entry(draw_maps, locate),
     "flows": Entry(draw_flows, lambda a: (c := a.changes) and c.moved + c.joined + c.left),
     "trend": Entry(draw_trend, lambda a: a.changes),

@@ -13,6 +13,7 @@ _SCALES: dict[str, dict[str, float]] = {
     "shown": {"most": 0.695, "half": 0.495, "little": 0},
     "correlation": {"strong": 0.7, "moderate": 0.4, "weak": 0},
     "largest_group": {"swallowing": 0.9, "ordinary": 0},
+    "moved": {"many": 0.1, "few": 0},
     "noise": {"much": 0.2, "little": 0},
     "rows_per_parameter": {"enough": 5, "few": 0},
     "margin": {"clear": 0.1, "slight": 0.03, "tie": -1},

@@ -40,6 +40,7 @@ def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]
         "scoreboard": analysis.scoreboard,
         "tested": any(test.p_value is not None for test in analysis.verdict.tests),
         "clustered": [column for column in analysis.data.columns if column.role == "cluster"],
+        "coordinates": [column.name for column in analysis.data.columns if column.axis],
         "stability": {group.id: group for group in analysis.resampling.groups},
         "word": partial(word, templates=settings.templates),
         "tell": partial(_tell, settings=settings),

@@ -67,4 +67,4 @@ def _part(context: Context, name: str) -> Markup:
         if context["settings"].templates:
             raise
         _LOG.exception("The section %s could not be written.", name)
-        return Markup(template("broken.html").render(lost=list(headings.values())[before:]))
+        return Markup(template("parts/broken.html").render(lost=list(headings.values())[before:]))

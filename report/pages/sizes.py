@@ -42,13 +42,17 @@ FITS = (
     Fit("fit5 tight clipped", 1, 0.5),
 )
 _MOST_ITEMS_FOR_FIT = (5, 8, 13)
-"""Groups and cautions, for the first three fits. What changed takes the room of three."""
+"""For the first three fits."""
+
+
+def brief_items(analysis: Analysis) -> int:
+    """How full the first page is: its groups and cautions, and three for what changed."""
+    return len(analysis.description.groups) + len(cautions(analysis)) + 3 * bool(analysis.changes)
 
 
 def fits_to_try(analysis: Analysis) -> tuple[Fit, ...]:
     """Skips those that so full a brief seldom fits in, since each try is a layout."""
-    items = len(analysis.description.groups) + len(cautions(analysis)) + 3 * bool(analysis.changes)
-    return FITS[sum(items > most for most in _MOST_ITEMS_FOR_FIT) :]
+    return FITS[sum(brief_items(analysis) > most for most in _MOST_ITEMS_FOR_FIT) :]
 
 
 def has_room_left(figures: Mapping[str, Figure], fit: Fit) -> bool:

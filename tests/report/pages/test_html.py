@@ -76,10 +76,10 @@ def test_the_users_templates_replace_or_extend_ours(usarrests, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("mistake", "message"), [("{{ nonsense }}", "nonsense"), ("\n{% if %}", r"head\.html:2")]
+    ("mistake", "message"), [("{{ nonsense }}", "nonsense"), ("\n{% if %}", r"brief\.html:2")]
 )
 def test_a_mistake_in_the_users_template_is_explained(usarrests, tmp_path, mistake, message):
-    (tmp_path / "head.html").write_text(mistake)
+    (tmp_path / "brief.html").write_text(mistake)
     with pytest.raises(InputError, match=message):
         usarrests.asking(templates=tmp_path).text()
 

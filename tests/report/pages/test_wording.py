@@ -35,7 +35,7 @@ def test_the_brief_has_no_statistical_term_and_names_no_row(any_pages):
         ("q-similar", ["Iowa and New Hampshire are the most alike", "2.291", "293.623"]),
         ("q-similar", ["Wisconsin, joined at 10.860, make a tighter set", "joined at 13.045"]),
         ("q-together", ["already share a group", "102.862", "together in up to three groups"]),
-        ("q-pairs", ["Assault separates the groups best", "11.8", "273"]),
+        ("q-pairs", ["Assault separates the groups best", "11.81", "272.6", "173.3"]),
         ("q-agreement", ["three groups and with five", "0.697", "0.457"]),
         ("q-mixtures", ["VEI with three components", "−1,593.4", "20, 20 and 10"]),
         ("q-mixtures", ["different volume and the same shape, lined up with the columns"]),
@@ -70,7 +70,7 @@ def test_an_untested_table_is_not_said_to_lack_groups(usarrests):
     tests = tuple(replace(test, p_value=None) for test in usarrests.analysis.verdict.tests)
     brief = usarrests.having(verdict={"structure": "none", "tests": tests}).text("brief")
     assert "cannot be tested" in brief
-    assert "no natural groups" not in brief.lower()
+    assert not re.search("no natural groups|chance", brief, flags=re.I)
 
 
 def test_a_tie_reads_as_a_tie(usarrests):
@@ -103,6 +103,22 @@ def test_a_weak_result_reads_as_weak(usarrests):
     assert "Group 1 changed much when the work was redone" in pages.text("brief")
     assert "Poorly" in pages.text("q-silhouettes")
     assert "No other method finds quite the same groups" in pages.text("q-methods")
+
+
+def test_a_group_that_the_sample_missed_has_no_stability(usarrests):
+    pages = usarrests.having(resampling={"groups": usarrests.analysis.resampling.groups[1:]})
+    pages = pages.having(homogeneity={"groups": usarrests.analysis.homogeneity.groups[1:]})
+    assert "Too few to tell" in pages.text("brief")
+    assert "too small to resample" in pages.text("group-1")
+
+
+def test_rows_that_were_tied_together_are_not_called_identical(usarrests):
+    similar = usarrests.analysis.answers.similar
+    pages = usarrests.having(
+        answers={"similar": replace(similar, closest=replace(similar.closest, height=0.0))}
+    )
+    assert "are identical" in pages.text("q-similar")
+    assert "identical" not in pages.asking(together=(similar.closest.names,)).text("q-similar")
 
 
 def test_a_method_without_a_result_gives_its_reason(usarrests):
