@@ -141,7 +141,7 @@ def _reasons(decision: Decision, chosen: Option, settings: AnalysisSettings) -> 
         facts={
             "k": chosen.k,
             "cohesion": measures.cohesion,
-            "apart": pool.groups_apart(decision.chosen, EVEN_SPREAD),
+            "apart": int(pool.groups_apart(EVEN_SPREAD)[decision.chosen]),
             "clarity": measures.clarity if pool.gaps_visible else None,
         },
     )

@@ -42,7 +42,7 @@ class Links:
         k = int(labels.max()) + 1
         pairs = (labels * k)[self.these] + labels[self.those]
         counts = np.bincount(pairs, self.weights, k * k).reshape(k, k)
-        return counts + counts.T
+        return np.asarray(counts + counts.T, dtype=float)
 
     def necks(self, labels: Ints, between: Floats) -> Floats:
         """(k, k): links across a border, over those across the narrower group's own middle.

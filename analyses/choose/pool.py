@@ -70,9 +70,9 @@ class Pool:
         places = np.flatnonzero(among)
         return np.sort(places[np.unique(self.groupings[places], return_index=True)[1]])
 
-    def groups_apart(self, place: int, separation: float) -> int:
-        """How many of a candidate's groups lie at least this far from every other."""
-        return int((self.measures[place].separations >= separation).sum())
+    def groups_apart(self, separation: float) -> Ints:
+        """How many of each candidate's groups lie at least this far from every other."""
+        return np.array([(each.separations >= separation).sum() for each in self.measures])
 
 
 def _signature(candidate: Candidate) -> bytes:

@@ -8,19 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analyses.choose.entry import MOST_SEGMENTS
+from analyses.choose.moments import EVEN_SPREAD
 from analyses.choose.pool import Pool
 from analyses.partitions import silhouettes
 from analyses.space import Space
 from analyses.values import Bools, Floats
 
 # A criterion's vote is shared among its three favourites, so that a near tie cannot swing it.
-VOTES = np.array([0.5, 0.3, 0.2])
+VOTES = np.array([4, 2, 1])
 # Each 1% of links that cross a border must buy this many per cent more detail.
 PRICE_OF_LEAKS = 8
-# Halving one group gives a separation of 1.32 if it is normal and 1.73 if it is even. A valley earns
-# credit from between those, and in full where normal groups dip to a quarter of their peaks.
+# Halving one group gives a separation of 1.32 if it is normal and 1.73 if it is even. Credit starts
+# between those, and is full where the density of normal groups dips to a quarter of their peaks.
 NO_VALLEY, FULL_VALLEY = 1.5, 2.0
-# Scores this close are a tie, which goes to the simpler method.
+# Scores this close are a tie, which goes to the simpler method. It is also the price of each group
+# that no valley parts from the rest, so that needless borders lose a close contest.
 TIE = 0.01
 # A share of the best score.
 NEARLY_AS_GOOD = 0.9
@@ -66,9 +69,15 @@ def rank_groups(pool: Pool, entered: Bools) -> Ranking:
     if pool.gaps_visible:
         dense = pool.agreement[pool.by("hdbscan") & entered].max(axis=0, initial=0)
         scores = (scores + clarity + dense) / 3
+    overlapping = pool.ks - pool.groups_apart(EVEN_SPREAD)
+    scores = (scores - TIE * overlapping).clip(0)
+    # Many groups that mostly run together are no more real than a few, and harder to act on.
+    unwieldy = (pool.ks > MOST_SEGMENTS) & (2 * overlapping > pool.ks) & (clarity == 0)
+    if (entered & ~unwieldy).any():
+        entered = entered & ~unwieldy
     best = _with_lone_groups(pool, scores, entered, _best(scores, entered))
     favourites = tuple(int(ballot[0]) for ballot in ballots)
-    return Ranking(scores.clip(0, 1), entered, _simplest(pool, scores, entered, best), favourites)
+    return Ranking(scores, entered, _simplest(pool, scores, entered, best), favourites)
 
 
 def rank_segments(pool: Pool, entered: Bools, space: Space) -> Ranking:
@@ -89,7 +98,7 @@ def _best(scores: Floats, among: Bools) -> int:
 
 def _with_lone_groups(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
     """A small group hardly moves a score, so one that stands alone is looked for here."""
-    lone = np.array([pool.groups_apart(place, STANDS_ALONE) for place in range(len(scores))])
+    lone = pool.groups_apart(STANDS_ALONE)
     added = pool.ks - pool.ks[best]
     finer = entered & (pool.agreement[best] > ALL_BUT_THE_SAME) & (added > 0)
     finer &= (lone - lone[best] >= added) & (scores >= NEARLY_AS_GOOD * scores[best])
@@ -97,10 +106,6 @@ def _with_lone_groups(pool: Pool, scores: Floats, entered: Bools, best: int) -> 
 
 
 def _simplest(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
-    lone = pool.groups_apart(best, STANDS_ALONE)
+    lone = pool.groups_apart(STANDS_ALONE)
     tied = entered & (pool.ks == pool.ks[best]) & (scores >= scores[best] - TIE)
-    return next(
-        int(place)
-        for place in np.flatnonzero(tied)
-        if pool.groups_apart(place, STANDS_ALONE) >= lone
-    )
+    return int(np.flatnonzero(tied & (lone >= lone[best]))[0])

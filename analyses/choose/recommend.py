@@ -55,4 +55,4 @@ def _has_moved(pool: Pool, ranking: Ranking, last: int) -> bool:
     best = ranking.winner
     if ranking.scores[best] - ranking.scores[last] > CLEAR_LEAD:
         return True
-    return pool.groups_apart(best, CLEARLY_APART) > pool.groups_apart(last, EVEN_SPREAD)
+    return bool(pool.groups_apart(CLEARLY_APART)[best] > pool.groups_apart(EVEN_SPREAD)[last])
