@@ -14,8 +14,8 @@ from analyses.values import BULK, Floats, Ints
 
 Scale = Literal["standard", "robust", "shared", "none"]
 
-# An exponential column, the usual example of heavy skew, scores 1.6 once its top 1% is clipped.
-HEAVY_SKEW = 1.5
+# Bulmer's (1979) "highly skewed". It is judged with the column's top 1% clipped.
+HEAVY_SKEW = 1.0
 # Skew in a handful of distinct values is a rare answer, not a long tail.
 FEWEST_VALUES_FOR_A_TAIL = 8
 # Columns this correlated share nine tenths of their variance: one thing, measured twice.
