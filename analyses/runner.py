@@ -59,7 +59,7 @@ def analyse(
     )
     fits = in_method_order(batches)
 
-    incumbent = carry_over(last, sample, settings) if last else None
+    incumbent = carry_over(last, sample, settings, fits) if last else None
     chosen, recommended = recommend(space, fits, evidence.found, settings, table.rows, incumbent)
     verdict = conclude(evidence, space, chosen)
 
@@ -88,8 +88,8 @@ def analyse(
 
     rows = placement.as_rows(ids, resampling.confidence)
     description = describe_groups(study, table, rows, identities)
-    groups = (*(frozen.groups if frozen else ()), *description.groups)
-    saved = {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in groups}
+    saved = {group.id: group for group in frozen.groups} if frozen else {}
+    saved |= {g.id: SavedGroup(g.id, g.name, g.colour, g.share) for g in description.groups}
     settings = _with_safe_names(settings, sample)
     is_small = table.rows <= MOST_NAMED_ROWS
     analysis = Analysis(

@@ -75,7 +75,7 @@ def describe_groups(
         )
 
     groups = tuple(group(place, identity) for place, identity in enumerate(identities))
-    notes = [*remarks(groups, measured), *_settings_unmet(settings, ids, grouping)]
+    notes = [*remarks(groups, measured, grouping), *_settings_unmet(settings, ids, grouping)]
     return Description(
         groups=groups,
         rows=int(grouping.sizes.sum()),
@@ -118,7 +118,7 @@ def _settings_unmet(settings: AnalysisSettings, ids: list[int], grouping: Groupi
     if unused := tuple(str(id) for id in settings.names if id not in ids):
         notes.append(Note("names_unused", "concern", {"numbers": unused}))
     if grouping.weights is not None:
-        weightless = int(np.count_nonzero(grouping.weights[grouping.order] == 0))
+        weightless = int((grouping.sizes - grouping.counted).sum())
         notes.append(
             Note("weighted", "step", {"column": settings.weight, "weightless": weightless})
         )

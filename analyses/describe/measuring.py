@@ -40,6 +40,13 @@ class Grouping:
     def sizes(self) -> Ints:
         return np.bincount(self.places, minlength=self.k + 1)[: self.k]
 
+    @property
+    def counted(self) -> Ints:
+        """The sizes, less rows that have no weight."""
+        if self.weights is None:
+            return self.sizes
+        return np.bincount(self.places[self.weights > 0], minlength=self.k + 1)[: self.k]
+
     @cached_property
     def order(self) -> Ints:
         """The rows that have a group, group after group."""
@@ -126,7 +133,7 @@ class _Sorted:
         marks = (np.arange(RANKED_POINTS) + 0.5) * self.mass / RANKED_POINTS
         if self.weights is None:
             return self.cells[marks.astype(int)]
-        return self.cells[self.weights.cumsum().searchsorted(marks)]
+        return np.asarray(self.cells[self.weights.cumsum().searchsorted(marks)])
 
 
 def measure(

@@ -83,6 +83,8 @@ class Namer:
         return phrase(self._trait(row, place), way, self.columns[name], self.said[name])
 
     def _draft(self, place: int) -> list[Phrase]:
+        if not any(each.groups[place].observed for each in self.profiles):
+            return [Phrase("", "no figures")]
         if self.series and 2 * len(self.series.columns) > len(self.columns):
             return [course(self.series, self.profiles, place)]
         ways = self.ways[:, place]

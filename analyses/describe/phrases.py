@@ -104,4 +104,5 @@ def join(phrases: list[Phrase]) -> str:
         parts.append(f"{degree} {link.join(filter(None, [', '.join(others), last]))}".strip())
     name = re.sub(r"\b(north|south) and (east|west)\b", r"\1-\2", ", ".join(parts))
     name = re.sub(r"\b(east|west) and (north|south)\b", r"\2-\1", name)
+    name = re.sub(r"\b(north|south|east|west) and central\b", r"\1", name)
     return name[:1].upper() + name[1:]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analyses.describe.measuring import Measured
+from analyses.describe.measuring import Grouping, Measured
 from analyses.describe.result import Group
 from analyses.values import Note
 
@@ -13,7 +13,9 @@ GAPPY, GAP_RATIO, FEWEST_GAPS = 0.1, 3.0, 10
 FEW_ROWS = 5
 
 
-def remarks(groups: Sequence[Group], measured: Sequence[Measured]) -> Iterator[Note]:
+def remarks(
+    groups: Sequence[Group], measured: Sequence[Measured], grouping: Grouping
+) -> Iterator[Note]:
     clustered = [each for each in measured if each.column.role == "cluster"]
     echoes = [
         each.column.name
@@ -29,17 +31,19 @@ def remarks(groups: Sequence[Group], measured: Sequence[Measured]) -> Iterator[N
         yield Note("one_column_decides", "caution", {"column": telling[0].column.name})
     if tiny := tuple(group.name for group in groups if 0 < group.size < FEW_ROWS):
         yield Note("tiny_groups", "concern", {"groups": tiny, "fewest": FEW_ROWS})
-    yield from _uneven_gaps(groups, clustered)
+    yield from _uneven_gaps(groups, clustered, grouping)
 
 
-def _uneven_gaps(groups: Sequence[Group], clustered: Sequence[Measured]) -> Iterator[Note]:
+def _uneven_gaps(
+    groups: Sequence[Group], clustered: Sequence[Measured], grouping: Grouping
+) -> Iterator[Note]:
     """Gaps that gather in one group may be what made it."""
     counts = [
         [part.observed for part in one.profiles[0].groups] for one in clustered if one.profiles
     ]
     if not counts:
         return
-    cells = np.array([group.size for group in groups]) * len(counts)
+    cells = grouping.counted * len(counts)
     gaps = cells - np.sum(counts, axis=0)
     shares = gaps / np.maximum(cells, 1)
     worst = int(np.argmax(shares))

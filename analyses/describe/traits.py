@@ -36,7 +36,7 @@ def setting_apart(differences: Sequence[Trait], share: float, cited: Sequence[st
         if direction(trait, share)
         and (trait.feature.column in cited or 2 * trait.group.observed >= fullest)
     ]
-    return sorted(notable, key=lambda trait: trait.feature.column not in cited)
+    return sorted(notable, key=lambda each: (_reads_alike(each), each.feature.column not in cited))
 
 
 def direction(trait: Trait, share: float, least: float = APART) -> int:
@@ -54,5 +54,11 @@ def standing_out(described: Sequence[Trait], share: float) -> list[Trait]:
         trait
         for trait in described
         if direction(trait, share, NOTICEABLE)
+        and not _reads_alike(trait)
         and trait.group.effect**2 * trait.group.observed >= BEYOND_CHANCE**2 * (1 - share)
     ]
+
+
+def _reads_alike(trait: Trait) -> bool:
+    """On a worded scale, a real difference may round to the same word."""
+    return bool(trait.group.word) and trait.group.word == trait.whole.word

@@ -35,7 +35,9 @@ def table_concerns(study: Study, scaling: Scaling) -> Iterator[Note]:
     yield from _gaps(values, study.sample.names)
     repeats = float(np.mean(study.sample.space.originals != np.arange(rows)))
     has_measures = not study.battery and any(column.kind == "number" for column in clustered)
-    if repeats > MOSTLY and has_measures:  # answers from a short list repeat by nature
+    if (
+        repeats > MOSTLY and has_measures and columns > 1
+    ):  # answers from a short list repeat by nature
         yield Note("repeated_rows", "concern", {"share": repeats})
     numbers = values[[each.name for each in clustered if each.kind != "category" and not each.axis]]
     if not study.battery:

@@ -5,29 +5,34 @@ import numpy as np
 from analyses.errors import InputError
 from analyses.methods import lloyd
 from analyses.methods.assigners import Centres
-from analyses.methods.protocol import Candidate
+from analyses.methods.protocol import Candidate, Fit
 from analyses.methods.registry import refit
 from analyses.methods.together import tied
 from analyses.model import Model
-from analyses.partitions import group_means, renumbered, within_squares
+from analyses.partitions import adjusted_rand, group_means, renumbered, within_squares
 from analyses.settings import AnalysisSettings
 from analyses.study import Sample
 from analyses.track.tracing import by_model
+from analyses.values import Ints
 
 # A fresh start must cut the sum of squares by this share to be worth redrawing the borders.
 WORTH_REDRAWING = 0.05
 SETTLING_STEPS = 100
 
 
-def carry_over(last: Model, sample: Sample, settings: AnalysisSettings) -> Candidate | None:
-    """As it stands when frozen, else refitted with the same method and number of groups."""
+def carry_over(
+    last: Model, sample: Sample, settings: AnalysisSettings, fits: dict[str, Fit]
+) -> Candidate | None:
+    """As it stands when frozen. Else, of the same method's fits, the one most like it."""
     if settings.frozen:
         return _as_it_stands(last, sample)
-    like = Candidate(last.method, np.arange(len(last.groups)), last.placer.assigner, last.variant)
-    fresh = refit(like, sample.space, settings.seed, sample.together)
-    if fresh is None or last.method != "kmeans":
-        return fresh
-    return _resumed(last, sample, fresh) or fresh
+    k, former = len(last.groups), by_model(sample.values, last).cluster
+    options = [each for each in fits.get(last.method, Fit()).candidates if each.k == k]
+    if last.method == "kmeans" and options:
+        return _resumed(former, sample, options[0]) or options[0]
+    like = Candidate(last.method, np.arange(k), last.placer.assigner, last.variant)
+    options += filter(None, [refit(like, sample.space, settings.seed, sample.together)])
+    return max(options, key=lambda each: adjusted_rand(each.labels, former), default=None)
 
 
 def _as_it_stands(last: Model, sample: Sample) -> Candidate:
@@ -44,13 +49,12 @@ def _as_it_stands(last: Model, sample: Sample) -> Candidate:
     return Candidate(last.method, labels, assigner, last.variant)
 
 
-def _resumed(last: Model, sample: Sample, fresh: Candidate) -> Candidate | None:
+def _resumed(former: Ints, sample: Sample, fresh: Candidate) -> Candidate | None:
     """k-means from the last run's groups.
 
     Where groups are not distinct, many cuts are about as good, and a fresh start would pick a
     different one each time.
     """
-    former = by_model(sample.values, last).cluster
     ids, labels = np.unique(former[former > 0], return_inverse=True)
     if len(ids) != fresh.k:
         return None

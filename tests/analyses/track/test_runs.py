@@ -64,6 +64,12 @@ def test_resampled_data_with_no_drift_reports_nothing(firsts, keyed):
         assert analysis.changes.keyed == keyed
 
 
+def test_the_same_rows_again_get_the_same_groups_even_where_there_are_none():
+    frame = customers({"A": 150}, keyed=False)[0]
+    _, history = run(frame, method="spectral", k=4)
+    assert run(frame, history, method="spectral", k=4)[0].changes.moved == 0
+
+
 def test_groups_of_51_and_49_that_swap_rank_keep_their_names():
     first, history = quick_run(customers({"A": 51, "D": 49}, keyed=False)[0], 2)
     frame, truth = customers({"A": 49, "D": 51}, 1, keyed=False)
