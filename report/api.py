@@ -1,6 +1,6 @@
 """A report: an analysis together with its source, ready to be saved or shown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from report.about import About, about_run
 from report.settings import Settings
 from report.workers import Workers
-from report.writing import draw_figures, start_workers, write_outputs
+from report.writing import borrow_workers, draw_figures, write_outputs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +43,7 @@ class Report:
 
     def save(self, folder: str | Path) -> list[Path]:
         """Write the outputs that `format` names, and return their paths."""
-        with start_workers(self.settings) as workers:
+        with borrow_workers(self.settings) as workers:
             return write_outputs(self, Path(folder), workers)
 
     def __repr__(self) -> str:
@@ -70,7 +70,7 @@ def make_report(
 ) -> Report:
     """`source` is anything that `open_source` takes, or one that it has opened."""
     if workers is None:
-        with start_workers(replace(settings, format=())) as workers:
+        with borrow_workers(settings) as workers:
             return make_report(source, settings, previous, workers)
 
     from report.sources.opening import Source, open_source

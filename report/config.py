@@ -45,8 +45,8 @@ def make_settings(given: Mapping[str, Any], base_dir: Path = Path()) -> Settings
             f"`{problem['loc'][0]}` cannot be {problem['input']!r}: {remedy}."
         ) from None
 
-    logo = settings.logo and (base_dir / settings.logo)
-    templates = settings.templates and (base_dir / settings.templates)
+    logo = settings.logo and (base_dir / settings.logo).absolute()
+    templates = settings.templates and (base_dir / settings.templates).absolute()
     if logo and not logo.is_file():
         raise InputError(f"The logo {logo} is not a file. Check the `logo` setting.")
     if templates and not templates.is_dir():

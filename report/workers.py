@@ -5,10 +5,11 @@ scripts with no `__main__` guard, on every system.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from functools import partial
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any
 
 import loky
@@ -18,6 +19,8 @@ from report.process import ONE_THREAD, tune_process
 
 # There are about this many tasks at any one stage.
 MOST_JOBS = 8
+# Long enough for `save` to follow `build`, or one notebook cell another.
+LINGER_SECONDS = 30
 
 
 def helper_pool(processes: int) -> loky.ProcessPoolExecutor:
@@ -26,6 +29,7 @@ def helper_pool(processes: int) -> loky.ProcessPoolExecutor:
 
 class Workers:
     def __init__(self, jobs: int | None, warm_up: Task) -> None:
+        self.jobs = jobs
         count = min(jobs or loky.cpu_count(), MOST_JOBS) - 1
         self._helpers = [helper_pool(1) for _ in range(count)]
         self._lock = Lock()
@@ -39,6 +43,9 @@ class Workers:
         return self
 
     def __exit__(self, *raised: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._waiting.clear()
         for helper in self._helpers:
             helper.shutdown(kill_workers=True)
@@ -74,3 +81,27 @@ class Workers:
             place, task = self._waiting.popleft()
             future = self._given[place] = helper.submit(task)
         future.add_done_callback(partial(self._feed, helper))
+
+
+_lingering: dict[Timer, Workers] = {}
+
+
+@contextmanager
+def lingering(jobs: int | None, warm_up: Task) -> Iterator[Workers]:
+    """Workers that outlast a Python call for a little, so that the next finds them warm."""
+    alike = (timer for timer, each in list(_lingering.items()) if each.jobs == jobs)
+    workers = next(filter(None, map(_claim, alike)), None) or Workers(jobs, warm_up)
+    try:
+        yield workers
+    except BaseException:
+        workers.close()
+        raise
+    timer = Timer(LINGER_SECONDS, lambda: (idle := _claim(timer)) and idle.close())
+    timer.daemon = True
+    _lingering[timer] = workers
+    timer.start()
+
+
+def _claim(timer: Timer) -> Workers | None:
+    timer.cancel()
+    return _lingering.pop(timer, None)

@@ -1,5 +1,6 @@
 """From a report to its files."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from analyses.errors import OutputError
 from report.folder import staged
 from report.settings import Settings
-from report.workers import Workers
+from report.workers import Workers, lingering
 
 if TYPE_CHECKING:
     from analyses.result import Analysis
@@ -30,6 +31,10 @@ def start_workers(settings: Settings) -> Workers:
     return Workers(settings.jobs, partial(_warm_up, settings))
 
 
+def borrow_workers(settings: Settings) -> AbstractContextManager[Workers]:
+    return lingering(settings.jobs, partial(_warm_up, settings))
+
+
 def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path]:
     """Without Pango, everything but the PDFs is written before the error is raised.
 
@@ -41,7 +46,7 @@ def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path
         draw = [partial(draw_figures, shown)] if wanted & _DRAWN else []
         drawn = workers.run(draw, meanwhile=partial(_write_results, staging, report))
         figures = drawn[0] if drawn else {}
-        pdfs = partial(_write_pdfs, staging, shown, figures, settings, report.about)
+        pdfs = partial(_write_pdfs, staging.absolute(), shown, figures, settings, report.about)
         rest = partial(_write_rest, staging, report, figures)
         failures = workers.run([pdfs] if wanted & _PDFS else [], meanwhile=rest)
     if any(failures):
