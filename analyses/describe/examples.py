@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from analyses.describe.measuring import Grouping
+from analyses.describe.grouping import Grouping
 from analyses.describe.result import Borderline, Place
+from analyses.prepare.encoding import EARTH_RADIUS_KM
 from analyses.study import Rows, Sample
 from analyses.table import Table
 
 SHOWN = 3
 DOUBTFUL = 0.9  # confidence
-EARTH_RADIUS_KM = 6371.0
 
 
 def typical_and_borderline(

@@ -6,7 +6,8 @@ from operator import attrgetter
 import numpy as np
 
 from analyses.describe.examples import centres, typical_and_borderline
-from analyses.describe.measuring import Grouping, Measured
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import Measured
 from analyses.describe.naming import Namer, settle_names
 from analyses.describe.profiles import group_rows, measure_table
 from analyses.describe.remarks import remarks

@@ -1,78 +1,22 @@
 """One column summarised group by group, over every row and from observed cells only."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
-from math import ceil, floor, nan, sqrt
+from math import floor, nan, sqrt
 
 import numpy as np
 import pandas as pd
 
+from analyses.describe.grouping import Grouping
 from analyses.describe.result import Feature, Importance, Profile, Statistic, Strength, Summary
+from analyses.describe.sorted_cells import SortedCells
 from analyses.table import Column
 from analyses.values import Floats, Ints
 
 SKEWED = 1.0  # Bulmer's (1979) "highly skewed"
 MOST_LEVELS = 12
-MEDIAN_ARMS = 3.0  # standard errors
-RANKED_POINTS = 2000  # evenly spaced quantiles give a mean rank to three decimals
 YES = frozenset({"yes", "y", "true", "1", "1.0", "ja", "oui", "sí", "si", "sim", "да", "是"})
 STRENGTHS: dict[Strength, float] = {"strong": 0.5, "moderate": 0.2, "weak": 0.05}
 UNOBSERVED = Summary(nan, nan, nan, 0)
-
-
-@dataclass(frozen=True)
-class Grouping:
-    """Rows by group, so that each column is gathered once and then only sliced."""
-
-    places: Ints
-    """Each row's place among the `k` groups, or `k` if it has none."""
-    k: int
-    weights: Floats | None = None
-
-    @classmethod
-    def of(cls, clusters: Ints, ids: list[int], weights: Floats | None = None) -> "Grouping":
-        places = np.full(max(*ids, clusters.max()) + 1, len(ids), dtype=np.int16)
-        places[ids] = np.arange(len(ids))
-        return cls(places[clusters], len(ids), weights)
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return np.bincount(self.places, minlength=self.k + 1)[: self.k]
-
-    @property
-    def counted(self) -> Ints:
-        """The sizes, less rows that have no weight."""
-        if self.weights is None:
-            return self.sizes
-        return np.bincount(self.places[self.weights > 0], minlength=self.k + 1)[: self.k]
-
-    @cached_property
-    def order(self) -> Ints:
-        """The rows that have a group, group after group."""
-        return np.argsort(self.places, kind="stable")[: self.sizes.sum()]
-
-    @cached_property
-    def slices(self) -> list[slice]:
-        return [slice(*ends) for ends in pairwise([0, *np.cumsum(self.sizes).tolist()])]
-
-    @cached_property
-    def efficiency(self) -> float:
-        """What a weighted row is worth, as a share of an unweighted one."""
-        return 1.0 if self.weights is None else _worth(self.weights) / len(self.weights)
-
-    def totals(self, cells: Floats | None = None) -> Floats:
-        """Each group's weighted sum of `cells`, or its weight."""
-        amounts = self.weights
-        if cells is not None:
-            amounts = np.nan_to_num(cells) * (1 if amounts is None else amounts)
-        return np.bincount(self.places, amounts, self.k + 1)[: self.k].astype(float)
-
-    def crossed(self, codes: Ints, levels: int, weighted: bool) -> Floats:
-        """(k, levels) counts. A code of -1 is an empty cell."""
-        cells = self.places.astype(np.intp) * (levels + 1) + codes + 1
-        counts = np.bincount(cells, self.weights if weighted else None, (self.k + 1) * (levels + 1))
-        return counts.reshape(self.k + 1, levels + 1)[:-1, 1:].astype(float)
 
 
 @dataclass(frozen=True)
@@ -84,58 +28,6 @@ class Measured:
     """How much of the grouping the column alone accounts for, from 0 to 1."""
 
 
-class _Sorted:
-    """The observed cells in rising order, with their weights."""
-
-    cells: Floats
-
-    def __init__(self, cells: Floats, weights: Floats | None) -> None:
-        if weights is None:
-            cells = np.sort(cells)
-            self.cells, self.weights = cells[: cells.searchsorted(np.inf)], None
-        else:
-            kept = np.flatnonzero(np.isfinite(cells) & (weights > 0))
-            kept = kept[np.argsort(cells[kept])]
-            self.cells, self.weights = cells[kept], weights[kept]
-        self.count = len(self.cells)
-        self.mass = float(self.count if self.weights is None else self.weights.sum())
-        self.worth = self.count if self.weights is None else _worth(self.weights)
-
-    def average(self, figures: Floats) -> float:
-        total = figures.sum() if self.weights is None else figures @ self.weights
-        return float(total) / self.mass
-
-    def quantiles(self, *shares: float) -> list[float]:
-        """Hyndman and Fan's (1996) second kind, in which a weight of 2 is a repeated row."""
-        marks = [self.mass * min(max(share, 1e-9), 1 - 1e-9) for share in shares]
-        if self.weights is None:
-            sides = [(ceil(mark) - 1, floor(mark)) for mark in marks]
-        else:
-            reached = self.weights.cumsum()
-            sides = [
-                *zip(reached.searchsorted(marks), reached.searchsorted(marks, "right"), strict=True)
-            ]
-        return [(self.cells.item(below) + self.cells.item(above)) / 2 for below, above in sides]
-
-    def mean_error(self, mean: float) -> float:
-        return sqrt(self.average(np.square(self.cells - mean)) / max(self.worth - 1, 1))
-
-    def median_error(self, median: float) -> float:
-        """From the longer arm of its distribution-free interval, so that ties cannot shrink it."""
-        reach = MEDIAN_ARMS / (2 * self.worth**0.5)
-        low, high = self.quantiles(0.5 - reach, 0.5 + reach)
-        return max(median - low, high - median) / MEDIAN_ARMS
-
-    def thinned(self) -> Floats:
-        """Cells that stand for equal parts of the weight."""
-        if self.weights is None and self.count <= RANKED_POINTS:
-            return self.cells
-        marks = (np.arange(RANKED_POINTS) + 0.5) * self.mass / RANKED_POINTS
-        if self.weights is None:
-            return self.cells[marks.astype(int)]
-        return np.asarray(self.cells[self.weights.cumsum().searchsorted(marks)])
-
-
 def measure(
     column: Column, cells: pd.Series, grouping: Grouping, statistic: Statistic | None = None
 ) -> Measured | None:
@@ -143,23 +35,23 @@ def measure(
     if column.kind == "category":
         levels = [str(level) for level in cells.cat.categories]
         return _measure_levels(column, cells.cat.codes.to_numpy(), levels, grouping)
-    numbers = as_numbers(cells)
+    numbers = _as_numbers(cells)
     gathered = numbers[grouping.order]
     weights = None if grouping.weights is None else grouping.weights[grouping.order]
-    whole = _Sorted(gathered, weights)
+    whole = SortedCells(gathered, weights)
     if not whole.count:
         return None
     if statistic in (None, "share") and not column.levels and _is_flag(whole.cells):
         codes = np.where(np.isin(numbers, (0, 1)), numbers, -1).astype(np.int8)
         return _measure_levels(column, codes, ["0", "1"], grouping)
     parts = [
-        _Sorted(gathered[rows], None if weights is None else weights[rows])
+        SortedCells(gathered[rows], None if weights is None else weights[rows])
         for rows in grouping.slices
     ]
     return _measure_numbers(column, whole, parts, statistic)
 
 
-def as_numbers(cells: pd.Series) -> Floats:
+def _as_numbers(cells: pd.Series) -> Floats:
     """Dates become days since 1970."""
     if cells.dtype.kind == "M":
         cells = (cells.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
@@ -179,17 +71,12 @@ def share_error(share: float, rows: float) -> float:
     return sqrt(padded * (1 - padded) / (rows + 4))
 
 
-def _worth(weights: Floats) -> float:
-    """How many unweighted rows would be as precise (Kish 1965)."""
-    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
-
-
 def _is_flag(rising: Floats) -> bool:
     return bool(rising[0] == 0 and rising[-1] == 1 == rising[rising.searchsorted(0, "right")])
 
 
 def _measure_numbers(
-    column: Column, whole: _Sorted, parts: list[_Sorted], statistic: Statistic | None
+    column: Column, whole: SortedCells, parts: list[SortedCells], statistic: Statistic | None
 ) -> Measured:
     mean = whole.average(whole.cells)
     centred = whole.cells - mean
@@ -207,7 +94,7 @@ def _measure_numbers(
     else:
         effects = [(part.average(part.cells) - mean) / spread for part in seen]
 
-    def summary(part: _Sorted, effect: float = 0.0) -> Summary:
+    def summary(part: SortedCells, effect: float = 0.0) -> Summary:
         low, median, high = part.quantiles(0.25, 0.5, 0.75)
         value = median if statistic == "median" else part.average(part.cells)
         error = part.median_error(value) if statistic == "median" else part.mean_error(value)
@@ -226,7 +113,7 @@ def _measure_numbers(
     )
 
 
-def _rank_effects(whole: _Sorted, parts: list[_Sorted]) -> list[float]:
+def _rank_effects(whole: SortedCells, parts: list[SortedCells]) -> list[float]:
     """Standardised mean ranks, which a long tail cannot drag."""
     scale = whole.thinned()
 

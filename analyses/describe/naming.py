@@ -12,12 +12,17 @@ from analyses.describe.traits import direction
 from analyses.describe.words import spoken
 from analyses.table import Column
 
-LONGEST_NAME = 44
+LONGEST_PAIR, LONGEST_TRIO = 56, 44  # letters in a name of two phrases, and of three
 MOST_PHRASES = 3
 MIDDLING = 0.45  # standard deviations from the whole
 CLEAR_GAP = 0.5  # between two groups, likewise
 COST_OF_A_LETTER = 0.015  # of two columns that say about as much, the shorter name is used
 COST_OF_AN_ECHO = 1.0
+# A phrase's merit is its difference from the whole and from the rival groups, up to `PLENTY` each,
+# discounted for saying what a group lacks, or only that it is mid-range.
+PLENTY, LACKING, MID_RANGE = 2.0, 0.7, 0.5
+TELLING_COLUMN = 0.1  # lets a group that is average in everything cite the columns that matter
+WIDER = 1.5
 MANY_COLUMNS, NEARLY_EVERY = 4, 0.9
 
 
@@ -103,19 +108,19 @@ class Namer:
         middling = (np.abs(effects) < MIDDLING) & ~self.is_share
         middling &= [each.groups[place].observed > 0 for each in self.profiles]
         unused = (ways != 0) | middling
-        own = np.minimum(np.abs(effects), 2) * np.abs(ways)
-        own[self.is_share & (ways < 0)] *= 0.7  # what a group is says more than what it is not
-        gaps = np.minimum(np.abs(self.effects - effects[:, None]), 2)
+        own = np.minimum(np.abs(effects), PLENTY) * np.abs(ways)
+        own[self.is_share & (ways < 0)] *= LACKING
+        gaps = np.minimum(np.abs(self.effects - effects[:, None]), PLENTY)
         gaps *= (self.ways != ways[:, None]) & (gaps >= CLEAR_GAP)
-        own += 0.1 * (not ways.any()) * np.abs(self.effects).max(axis=1)
+        own += TELLING_COLUMN * (not ways.any()) * np.abs(self.effects).max(axis=1)
         costs = self.costs.copy()
         chosen: list[int] = []
         while len(chosen) < (MOST_PHRASES if rivals.any() else 2):
             parting = gaps[:, rivals].mean(axis=1) if rivals.any() else 0.0
-            merit = (own + parting * np.where(ways, 1, 0.5)) * unused
+            merit = (own + parting * np.where(ways, 1, MID_RANGE)) * unused
             row = int(np.argmax(np.where(merit > 0, merit - costs, -np.inf)))
             name = join([self._phrase(each, place) for each in [*chosen, row]])
-            if not merit[row] or (chosen and len(name) > LONGEST_NAME + 12 * (len(chosen) == 1)):
+            if not merit[row] or len(name) > (np.inf, LONGEST_PAIR, LONGEST_TRIO)[len(chosen)]:
                 break
             chosen.append(row)
             unused &= self.owners != self.owners[row]
@@ -191,7 +196,7 @@ class Namer:
         if len(places) > 3 or not len(widths):
             return None
         relative = (widths / widths.sum(axis=1, keepdims=True)).mean(axis=0)
-        if relative.max() < 1.5 * relative.min():
+        if relative.max() < WIDER * relative.min():
             return None
         words = ["tightly packed", *["less tightly packed"][: len(places) - 2], "widely spread"]
         return [[Phrase("", words[rank])] for rank in np.argsort(np.argsort(relative))]

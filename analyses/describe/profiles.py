@@ -4,7 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from analyses.describe.measuring import Grouping, Measured, measure
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import Measured, measure
 from analyses.describe.series import find_times
 from analyses.settings import AnalysisSettings
 from analyses.table import Column, Table

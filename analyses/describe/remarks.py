@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analyses.describe.measuring import Grouping, Measured
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import Measured
 from analyses.describe.result import Group
 from analyses.values import Note
 

@@ -5,7 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from analyses.describe.measuring import Grouping, measure
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import measure
 from analyses.describe.result import Importance
 from analyses.partitions import group_means, indicators
 from analyses.questions.result import Pairs, Separation

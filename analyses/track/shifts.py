@@ -10,7 +10,8 @@ from math import hypot
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from analyses.describe.measuring import Grouping, measure, share_error
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import measure, share_error
 from analyses.describe.profiles import shown_columns
 from analyses.describe.result import Profile, Summary
 from analyses.table import Table

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from analyses.describe.measuring import Grouping, measure
+from analyses.describe.grouping import Grouping
+from analyses.describe.measuring import measure
 from analyses.table import Column
 
 NUMBER = Column("x", "number", "cluster", "")
