@@ -58,7 +58,7 @@ class SortedCells:
             return self.cells
         marks = (np.arange(RANKED_POINTS) + 0.5) * self.mass / RANKED_POINTS
         if self.weights is None:
-            return self.cells[marks.astype(int)]
+            return np.asarray(self.cells[marks.astype(int)])
         return np.asarray(self.cells[self.weights.cumsum().searchsorted(marks)])
 
 
