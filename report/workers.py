@@ -96,7 +96,12 @@ def lingering(jobs: int | None, warm_up: Task) -> Iterator[Workers]:
     except BaseException:
         workers.close()
         raise
-    timer = Timer(LINGER_SECONDS, lambda: (idle := _claim(timer)) and idle.close())
+
+    def expire() -> None:
+        if _claim(timer):
+            workers.close()
+
+    timer = Timer(LINGER_SECONDS, expire)
     timer.daemon = True
     _lingering[timer] = workers
     timer.start()
