@@ -97,6 +97,10 @@ class Placer:
     assigner: Assigner
     landmarks: Landmarks
 
+    @property
+    def k(self) -> int:
+        return int(self.landmarks.labels.max()) + 1
+
     def place(self, values: pd.DataFrame, flags: Ints, run: Run = run_here) -> Placement:
         """`flags` are the screen's. Rows unlike any group get the nearest, and `Flag.OUTLIER`."""
         sources = self.preparation.encoding.sources

@@ -67,20 +67,20 @@ def analyse(
     placement = placer.place(table.values, prepared.flags, run)
     if not frozen:
         placement.settle(sample, chosen, prepared.flags)
-    k = len(frozen.groups) if frozen else chosen.k  # a frozen group may have no rows today
-    identities = identify(placement.labels, k, table, settings, previous)
+    identities = identify(placement.labels, placer.k, table, settings, previous)
     ids = np.array([identity.id for identity in identities])
 
+    present = ids[np.unique(placement.labels[sample.rows])] if frozen else ids  # one may be empty
     study = Study(
-        settings,
-        table.columns,
-        table.battery,
-        prepared.preparation,
-        sample,
-        search,
-        fits,
-        chosen,
-        ids[np.unique(placement.labels[sample.rows])] if frozen else ids,
+        settings=settings,
+        columns=table.columns,
+        battery=table.battery,
+        preparation=prepared.preparation,
+        sample=sample,
+        search=search,
+        fits=fits,
+        chosen=chosen,
+        ids=present,
     )
     resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
         [partial(check, study) for check in _CHECKS]

@@ -9,6 +9,7 @@ import argparse
 import compileall
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -87,16 +88,17 @@ def measure(*command: object, **environment: str) -> tuple[float, float]:
         start = time.perf_counter()
         with tempfile.TemporaryFile() as log:
             words = [str(word) for word in command]
-            process = psutil.Popen(words, stdout=log, stderr=log, env=ENVIRONMENT | environment)
+            process = subprocess.Popen(words, stdout=log, stderr=log, env=ENVIRONMENT | environment)
             while process.poll() is None:
                 with suppress(psutil.Error):
-                    family = [process, *process.children(recursive=True)]
+                    parent = psutil.Process(process.pid)
+                    family = [parent, *parent.children(recursive=True)]
                     peak = max(peak, sum(member.memory_info().rss for member in family))
-                with suppress(psutil.TimeoutExpired):
+                with suppress(subprocess.TimeoutExpired):
                     process.wait(0.1)
             times.append(time.perf_counter() - start)
             log.seek(0)
-            if process.wait() not in (0, None) and "--no-such-option" not in words:
+            if process.wait() != 0 and "--no-such-option" not in words:
                 sys.exit(f"{words} failed:\n{log.read().decode()}")
     return statistics.median(times), peak / 1e9
 
@@ -135,6 +137,11 @@ def other_paths(folder: Path, seed: int) -> None:
     million = save(grouped_table(1_000_000, 12, seed + 1), folder / "million.csv")
     python = f"import report; report.build({str(source)!r}).save({str(out)!r})"
     every_format = ("--format", "html,pdf,brief,xlsx,figures")
+    one, twenty = folder / "one.toml", folder / "twenty.toml"
+    one.write_text('[reports.one]\nsource = "other.csv"')
+    twenty.write_text("".join(f'[reports.r{n}]\nsource = "{n}.csv"\n' for n in range(20)))
+    for n in range(20):
+        save(grouped_table(1_000, 8, seed + 2 + n), folder / f"{n}.csv")
     paths = {
         "`run`, 20,000 × 12 CSV": (OURS, "run", source, "-o", out),
         "the same from Python": (sys.executable, "-c", python),
@@ -145,6 +152,10 @@ def other_paths(folder: Path, seed: int) -> None:
         "`inspect`, a million rows": (OURS, "inspect", million),
         "`assign`": (OURS, "assign", out, source, "-o", folder / "assigned.csv"),
         "`assign`, a million rows": (OURS, "assign", out, million, "-o", folder / "more.csv"),
+        "`refresh`, forced": (OURS, "refresh", one, "--force"),
+        "`refresh`, unchanged": (OURS, "refresh", one),
+        "`refresh` of 20 reports of 1,000 × 8": (OURS, "refresh", twenty, "--force"),
+        "the same, unchanged": (OURS, "refresh", twenty),
         "`--help`": (OURS, "run", "--help"),
         "a usage error": (OURS, "run", source, "--no-such-option"),
     }
@@ -163,6 +174,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     only = arguments.only.split(",")
+    ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)
     for package in ("analyses", "report"):  # as an installed copy would be
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
