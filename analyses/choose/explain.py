@@ -53,9 +53,7 @@ def explain(
         k=candidate.k,
         variant=candidate.variant,
         chosen=options[chosen],
-        rule=Note("rule_for_groups", facts={"gaps_visible": pool.gaps_visible})
-        if found
-        else Note("rule_for_segments"),
+        rule=Note("choice_rule", facts={"basis": ranking.basis}),
         reasons=(*([cost] if cost else []), *_reasons(decision, options[chosen], settings)),
         candidates=len(pool.different(ranking.entered)),
         runners_up=tuple(options[place] for place in runners_up),
@@ -121,7 +119,7 @@ def _reasons(decision: Decision, chosen: Option, settings: AnalysisSettings) -> 
     elif decision.incumbent is not None:
         yield Note("choice_moved", facts={"last_k": pool.candidates[decision.incumbent].k})
 
-    if not ranking.favourites:
+    if ranking.basis == "convenience":
         yield Note(
             "segments_chosen",
             facts={"silhouette": chosen.silhouette, "smallest_share": chosen.smallest_share},
@@ -133,8 +131,8 @@ def _reasons(decision: Decision, chosen: Option, settings: AnalysisSettings) -> 
             "criteria_favour",
             facts={"likelihood": likelihood, "neighbours": neighbours, "valleys": valleys},
         )
-        if pool.gaps_visible and [likelihood, neighbours, valleys].count(chosen.k) < 2:
-            yield Note("gaps_decide", facts={"k": chosen.k})
+        if ranking.basis != "agreement" and [likelihood, neighbours, valleys].count(chosen.k) < 2:
+            yield Note("criteria_settled", facts={"basis": ranking.basis, "k": chosen.k})
     measures = pool.measures[decision.chosen]
     yield Note(
         "borders_found",

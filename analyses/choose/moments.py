@@ -6,6 +6,7 @@ Any method's labels can be judged this way, so that all are judged alike.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betainc
 
 from analyses.methods.mixture.ties import blur_of
 from analyses.partitions import indicators
@@ -18,6 +19,10 @@ ROWS_PER_COMPONENT = 3
 EVEN_SPREAD = 3**0.5
 # A shrunken covariance is charged this share of its parameters. A tenth to a half serve alike.
 COVARIANCE_CHARGE = 0.25
+# With fewer rows to a group, the arcs of a ring pass for normal.
+ROWS_TO_TELL_SHAPE = 30
+# The 5% point of Kolmogorov's statistic for an exponential with a fitted scale (Stephens 1974).
+KOLMOGOROV_LIMIT = 1.09
 # A share of the average variance, added to each so that a flat group is not infinitely likely.
 _FLOOR = 1e-4
 
@@ -76,3 +81,16 @@ class Moments:
         table = np.full((k, k), np.inf)
         table[pairs[0], pairs[1]] = table[pairs[1], pairs[0]] = np.sqrt(honest.clip(0))
         return table
+
+
+def look_normal(view: Floats, labels: Ints) -> bool:
+    """Whether rows' Mahalanobis distances to their groups follow the beta law of normal groups."""
+    moments, (rows, d) = Moments.of(view, labels), view.shape
+    if rows < ROWS_TO_TELL_SHAPE * len(moments.sizes):
+        return False
+    offsets, sizes = view - moments.means[labels], moments.sizes[labels]
+    squares = np.einsum("ni,nij,nj->n", offsets, np.linalg.pinv(moments.scatters)[labels], offsets)
+    scaled = (squares * sizes / np.maximum(sizes - 1, 1)).clip(0, 1)
+    levels = np.sort(betainc(d / 2, np.maximum(sizes - d - 1, 1) / 2, scaled))
+    misfit = np.abs(levels - (np.arange(rows) + 0.5) / rows).max()
+    return bool(misfit * np.sqrt(rows) < KOLMOGOROV_LIMIT)

@@ -37,6 +37,7 @@ class Pool:
     """The adjusted Rand index of each pair of candidates."""
     groupings: Ints
     """A number for each candidate, shared by those that have the same groups."""
+    view: Floats
     gaps_visible: bool
 
     @classmethod
@@ -55,6 +56,7 @@ class Pool:
             tuple(measures[place] for place in places),
             _adjusted_rands(labelings)[np.ix_(places, places)],
             places,
+            view,
             visible,
         )
 
@@ -69,6 +71,10 @@ class Pool:
         """The places of these candidates, less any that repeat an earlier one's groups."""
         places = np.flatnonzero(among)
         return np.sort(places[np.unique(self.groupings[places], return_index=True)[1]])
+
+    def labels(self, place: int) -> Ints:
+        """Of the rows that were measured."""
+        return renumbered(self.candidates[place].labels[: len(self.view)])
 
     def groups_apart(self, separation: float) -> Ints:
         """How many of each candidate's groups lie at least this far from every other."""

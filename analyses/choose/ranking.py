@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyses.choose.entry import MOST_SEGMENTS
-from analyses.choose.moments import EVEN_SPREAD
-from analyses.choose.pool import Pool
+from analyses.choose.moments import EVEN_SPREAD, look_normal
+from analyses.choose.pool import Measures, Pool
+from analyses.choose.result import Basis
 from analyses.partitions import silhouettes
 from analyses.space import Space
 from analyses.values import Bools, Floats
@@ -37,6 +38,7 @@ COMPACT_METHODS = ("pam", "ward", "complete", "diana", "mixture", "spectral")
 
 @dataclass(frozen=True)
 class Ranking:
+    basis: Basis
     scores: Floats
     """From 0 to 1, for every candidate of the pool."""
     entered: Bools
@@ -47,28 +49,23 @@ class Ranking:
 
 def rank_groups(pool: Pool, entered: Bools) -> Ranking:
     """For a table that has groups."""
-    likelihood, cohesion, detail, clarity, separation = np.transpose(
-        [
-            (m.likelihood, m.cohesion, m.detail, m.clarity, m.separations.min())
-            for m in pool.measures
-        ]
-    )
-    valley = np.minimum(separation, FULL_VALLEY) - NO_VALLEY
-    criteria = (
-        likelihood,
-        detail * cohesion**PRICE_OF_LEAKS,
-        np.where(valley > 0, detail * valley, valley),
-    )
     places = pool.different(entered)
-    ballots = [
-        places[np.argsort(-merit[places], kind="stable")][: len(VOTES)] for merit in criteria
-    ]
-    scores = np.mean(
-        [np.average(pool.agreement[each], 0, VOTES[: len(each)]) for each in ballots], axis=0
-    )
-    if pool.gaps_visible:
+    merits = np.array([_merits(pool.measures[place]) for place in places]).T
+    ballots = places[np.argsort(-merits, axis=1, kind="stable")[:, : len(VOTES)]]
+    support = np.average(pool.agreement[ballots], axis=1, weights=VOTES[: ballots.shape[1]])
+    favourites = tuple(ballots[:, 0].tolist())
+    likeliest = pool.labels(favourites[0])
+    clarity = np.array([measures.clarity for measures in pool.measures])
+
+    basis: Basis
+    if not pool.gaps_visible:
+        basis, scores = "agreement", support.mean(axis=0)
+    elif likeliest.max() < MOST_SEGMENTS and look_normal(pool.view, likeliest):
+        basis, scores = "likelihood", support[0]
+    else:
         dense = pool.agreement[pool.by("hdbscan") & entered].max(axis=0, initial=0)
-        scores = (scores + clarity + dense) / 3
+        basis, scores = "gaps", (support.mean(axis=0) + clarity + dense) / 3
+
     overlapping = pool.ks - pool.groups_apart(EVEN_SPREAD)
     scores = (scores - TIE * overlapping).clip(0)
     # Many groups that mostly run together are no more real than a few, and harder to act on.
@@ -76,8 +73,7 @@ def rank_groups(pool: Pool, entered: Bools) -> Ranking:
     if (entered & ~unwieldy).any():
         entered = entered & ~unwieldy
     best = _with_lone_groups(pool, scores, entered, _best(scores, entered))
-    favourites = tuple(int(ballot[0]) for ballot in ballots)
-    return Ranking(scores, entered, _simplest(pool, scores, entered, best), favourites)
+    return Ranking(basis, scores, entered, _simplest(pool, scores, entered, best), favourites)
 
 
 def rank_segments(pool: Pool, entered: Bools, space: Space) -> Ranking:
@@ -89,7 +85,17 @@ def rank_segments(pool: Pool, entered: Bools, space: Space) -> Ranking:
     compactness = silhouettes(head, labelings).mean(axis=1)
     echoes = [pool.agreement[pool.by(name)].max(axis=0, initial=0) for name in COMPACT_METHODS]
     scores = np.sqrt(compactness.clip(0) * np.mean(echoes, axis=0))
-    return Ranking(scores, entered, _best(scores, entered))
+    return Ranking("convenience", scores, entered, _best(scores, entered))
+
+
+def _merits(measures: Measures) -> tuple[float, float, float]:
+    """By the likelihood, the neighbours and the valleys."""
+    valley = min(float(measures.separations.min()), FULL_VALLEY) - NO_VALLEY
+    return (
+        measures.likelihood,
+        measures.detail * measures.cohesion**PRICE_OF_LEAKS,
+        measures.detail * valley if valley > 0 else valley,
+    )
 
 
 def _best(scores: Floats, among: Bools) -> int:

@@ -4,11 +4,11 @@ import numpy as np
 
 from analyses.choose.entry import is_allowed, unaided_entries, wanted_entries
 from analyses.choose.explain import Decision, explain
-from analyses.choose.moments import EVEN_SPREAD
 from analyses.choose.pool import Pool
-from analyses.choose.ranking import Ranking, rank_groups, rank_segments
+from analyses.choose.ranking import NO_VALLEY, STANDS_ALONE, Ranking, rank_groups, rank_segments
 from analyses.choose.result import Recommendation
 from analyses.methods.protocol import Candidate, Fit
+from analyses.partitions import jaccards
 from analyses.settings import AnalysisSettings
 from analyses.space import Space
 
@@ -16,6 +16,8 @@ from analyses.space import Space
 CLEAR_LEAD = 0.2
 # Between normal groups this far apart, the density falls to under a fifth of their peaks'.
 CLEARLY_APART = 2.2
+# Hennig's (2007) Jaccard coefficient for a group that is recovered.
+SAME_GROUP = 0.75
 
 
 def recommend(
@@ -53,6 +55,14 @@ def recommend(
 def _has_moved(pool: Pool, ranking: Ranking, last: int) -> bool:
     """A clear lead, or a clear group that the last run's choice lacks: newborn, or two merged."""
     best = ranking.winner
-    if ranking.scores[best] - ranking.scores[last] > CLEAR_LEAD:
+    lead = ranking.scores[best] - ranking.scores[last]
+    if lead > CLEAR_LEAD:
         return True
-    return bool(pool.groups_apart(CLEARLY_APART)[best] > pool.groups_apart(EVEN_SPREAD)[last])
+    if pool.ks[best] < pool.ks[last] and pool.measures[last].separations.min() > NO_VALLEY:
+        return False  # nothing has merged: the winner is only coarser
+    # A small group brings little lead, so it must lie all the farther off.
+    apart = pool.measures[best].separations >= (
+        CLEARLY_APART if lead > CLEAR_LEAD / 2 else STANDS_ALONE
+    )
+    likeness = jaccards(pool.labels(best), pool.labels(last)).max(axis=1)
+    return bool((apart & (likeness < SAME_GROUP)).any())

@@ -1,8 +1,13 @@
 """The recommended grouping, why it won, and what else came close."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from analyses.values import Note
+
+# What decides: three criteria together or, with few columns, the likelihood where the groups are
+# normal and the gaps where they are not. A table with no groups is split for convenience.
+Basis = Literal["agreement", "likelihood", "gaps", "convenience"]
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,9 @@ def test_two_long_parallel_ellipses_are_found():
 
 def test_a_small_group_that_stands_alone_is_kept():
     centres = [[0, 0, 0, 0], [5, 0, 0, 0], [0, 14, 0, 0]]
-    assert fitted(*blobs((400, 400, 6), centres)).choose()[0].k == 3
+    table = fitted(*blobs((400, 400, 6), centres))
+    assert table.choose()[0].k == 3
+    assert table.choose(incumbent=table.fits["kmeans"].at(2))[0].k == 3
 
 
 @pytest.mark.parametrize("found", [True, False])
@@ -173,3 +175,9 @@ def test_a_group_born_or_two_merged_unseat_the_incumbent_unless_it_is_frozen(thr
 
 def test_a_setting_outranks_the_incumbent(three):
     assert three.choose(incumbent=three.fits["ward"].at(3), method="pam")[0].method == "pam"
+
+
+def test_normal_groups_that_touch_are_not_merged_for_a_gap_elsewhere():
+    table = fitted(*blobs((150, 150, 150), [[0, 0], [4, 0], [2, 12]]))
+    chosen, told = table.choose()
+    assert (chosen.k, told.rule.facts["basis"]) == (3, "likelihood")
