@@ -81,7 +81,8 @@ def fit_scaling(
     tamed = _tame(measures, origins, pivots)
 
     ranges = np.nanmax(tamed, axis=0) - np.nanmin(tamed, axis=0)
-    spreads, weights = np.ones(width), np.ones(width)
+    spreads: Floats = np.ones(width)
+    weights = np.ones(width)
     copies: list[Ints] = []
     if scale in ("standard", "robust"):
         spreads = _spreads(tamed, scale)

@@ -74,10 +74,13 @@ def far_outliers(points: Floats, sampled_share: float) -> Ints:
     if usual == 0 or not len(far):
         return far[:0]
     most = _most_outliers(len(points))
-    company = min(most, max(2, int((SMALLEST_SURE_GROUP - 1) * sampled_share)))
+    # A sample holds only some of a group: its expected part, less three standard errors.
+    expected = SMALLEST_SURE_GROUP * sampled_share
+    surely = int(expected - 3 * np.sqrt(expected * (1 - sampled_share)))
+    company = min(most, max(2, surely - 1))
     reach = np.partition(cdist(points[far], points), company, axis=1)[:, company]
     lonely = far[reach > radii[far] / FAR]
-    return lonely[np.argsort(-radii[lonely], kind="stable")][:most]
+    return np.asarray(lonely[np.argsort(-radii[lonely], kind="stable")][:most])
 
 
 def _most_outliers(rows: int) -> int:

@@ -116,6 +116,13 @@ def test_a_lone_far_row_stays_out_of_the_fit_but_thirty_are_a_group(rng):
     assert not prepared(cells, outliers="keep").flags.any()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_thirty_far_rows_stay_a_group_when_only_some_are_sampled(rng, seed):
+    cells = rng.normal(size=(9000, 3))
+    cells[:30] = cells[:30] * 0.3 + 12
+    assert not prepared(cells, seed=seed).flags[:30].any()
+
+
 def test_at_most_one_row_in_a_hundred_is_an_outlier(rng):
     flags = prepared(rng.standard_t(2, size=(1000, 5))).flags
     assert 0 < np.sum(flags == Flag.OUTLIER) <= 10
