@@ -1,6 +1,7 @@
 """Numbers and lists as a reader wants them. Templates use these as filters."""
 
 import math
+import re
 import shlex
 from collections.abc import Callable, Iterable
 
@@ -9,6 +10,9 @@ SUFFIXES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"), (1e3, "k"))
 _PLAIN_POWERS = range(-4, 13)
 """Beyond these powers of ten, a row of zeros is harder to read than an exponent."""
 _SMALLEST_P = 0.001
+_COMPACT_FROM = 1e6
+_PHRASE = 4
+"""A name with this many spaces reads as a phrase."""
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -17,8 +21,7 @@ def number(value: float, digits: int = 3) -> str:
         return NO_VALUE
     if value and _power(value) not in _PLAIN_POWERS:
         return f"{value:.{digits}g}".replace("-", "−")
-    most = _decimals(value, digits) if value else 0
-    return fixed(value, next((n for n in range(most) if round(value, n) == value), most))
+    return fixed(value, _needed([value], _decimals(value, digits) if value else 0))
 
 
 def alike(value: float, others: Iterable[float], digits: int = 3) -> str:
@@ -26,8 +29,7 @@ def alike(value: float, others: Iterable[float], digits: int = 3) -> str:
     known = [abs(other) for other in others if math.isfinite(other) and other]
     if not known or _power(max(known)) not in _PLAIN_POWERS:
         return number(value)
-    whole = all(other == int(other) for other in known)
-    return fixed(value, 0 if whole else _decimals(max(known), digits))
+    return fixed(value, _needed(known, _decimals(max(known), digits)))
 
 
 def fixed(value: float | None, decimals: int = 2) -> str:
@@ -38,7 +40,9 @@ def fixed(value: float | None, decimals: int = 2) -> str:
 
 def exact(value: float) -> str:
     """A threshold, which rounding would move."""
-    return f"{value:z,.10g}".replace("-", "−")
+    if abs(value) >= _COMPACT_FROM and float(f"{value:.3g}") == value:
+        return compact(value)
+    return f"{value:z,.13g}".replace("-", "−")
 
 
 def compact(value: float) -> str:
@@ -105,6 +109,16 @@ def row_name(name: str) -> str:
     return f"#{name}" if name.isdigit() else name
 
 
+def quoted(column: str) -> str:
+    """A column's name in a sentence, in quotes if it could pass for the sentence's own words."""
+    wordy = column[:1].islower() or re.search("[:,] ", column) or column.count(" ") >= _PHRASE
+    return f"“{column}”" if wordy else column
+
+
+def columns(names: Iterable[str], most: int | None = None, last: str = "and") -> str:
+    return listing(map(quoted, names), most, last)
+
+
 def opening(text: str) -> str:
     """With a capital, as a sentence begins. Unlike `capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
@@ -127,6 +141,11 @@ def _decimals(value: float, digits: int) -> int:
     return max(0, digits - 1 - _power(float(f"{value:.{digits}g}")))
 
 
+def _needed(values: list[float], most: int) -> int:
+    """Decimals: fewer than `most` where they show every value exactly."""
+    return next((n for n in range(most) if all(round(each, n) == each for each in values)), most)
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     each.__name__: each
     for each in (
@@ -142,6 +161,8 @@ FILTERS: dict[str, Callable[..., str]] = {
         counted,
         spelt,
         row_name,
+        quoted,
+        columns,
         opening,
         folded,
     )

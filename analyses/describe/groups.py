@@ -14,7 +14,7 @@ from analyses.describe.remarks import remarks
 from analyses.describe.result import Description, Group, Profile
 from analyses.describe.rules import find_rules
 from analyses.describe.series import as_series, find_times
-from analyses.describe.traits import setting_apart, standing_out, traits
+from analyses.describe.traits import hidden_by_a_tie, setting_apart, standing_out, traits
 from analyses.settings import AnalysisSettings
 from analyses.study import Rows, Study
 from analyses.table import Table
@@ -64,7 +64,7 @@ def describe_groups(
             colour=identity.colour,
             size=int(grouping.sizes[place]),
             share=share,
-            profile=tuple(differences[:PROFILE_LINES]),
+            profile=tuple(sorted(differences, key=hidden_by_a_tie)[:PROFILE_LINES]),
             apart=tuple(setting_apart(differences, share, cited)[:APART_LINES]),
             described=tuple(standing_out(traits(others, place), share)[:APART_LINES]),
             typical=typical,

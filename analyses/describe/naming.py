@@ -46,6 +46,7 @@ class Namer:
         series: Series | None,
     ) -> None:
         self.profiles, self.series, self.k = profiles, series, len(shares)
+        self.shares = shares
         self.columns = {column.name: column for column in columns}
         self.said = spoken(list(self.columns))
         self.effects = np.array([[part.effect for part in each.groups] for each in profiles])
@@ -91,7 +92,7 @@ class Namer:
         if not any(each.groups[place].observed for each in self.profiles):
             return [Phrase("", "no figures")]
         if self.series and 2 * len(self.series.columns) > len(self.columns):
-            return [course(self.series, self.profiles, place)]
+            return [course(self.series, self.profiles, place, self.shares[place])]
         ways = self.ways[:, place]
         if len(ways) >= MANY_COLUMNS and not self.is_share.any():
             if abs(ways.mean()) >= NEARLY_EVERY:

@@ -100,6 +100,9 @@ def join(phrases: list[Phrase]) -> str:
     # "Expensive, not tasty" is plain, but in "not tasty, expensive" the "not" could cover both.
     for degree in sorted(subjects, key=lambda degree: (degree in NEGATIONS, degree != "")):
         *others, last = subjects[degree]
+        if degree == "not" and len(others) == 1:  # "not tasty or cheap" reads two ways
+            parts.append(f"neither {others[0]} nor {last}")
+            continue
         link = " or " if degree in NEGATIONS else " and "
         parts.append(f"{degree} {link.join(filter(None, [', '.join(others), last]))}".strip())
     name = re.sub(r"\b(north|south) and (east|west)\b", r"\1-\2", ", ".join(parts))

@@ -1,8 +1,10 @@
 """Every column that may be shown, measured group by group."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from analyses.describe.grouping import Grouping
 from analyses.describe.measuring import Measured, measure
@@ -30,13 +32,19 @@ def shown_columns(table: Table) -> list[Column]:
 
 def measure_table(table: Table, grouping: Grouping) -> list[Measured]:
     """In file order."""
-    found = (measure(each, table.values[each.name], grouping) for each in shown_columns(table))
+    return measure_columns(shown_columns(table), table.values, grouping)
+
+
+def measure_columns(
+    columns: Sequence[Column], values: pd.DataFrame, grouping: Grouping
+) -> list[Measured]:
+    found = (measure(each, values[each.name], grouping) for each in columns)
     measured = {each.column.name: each for each in found if each}
     # A line over time must not switch between means and medians.
     times = find_times([each.column for each in measured.values() if each.column.role == "cluster"])
     used = {name: measured[name].profiles[0].feature.statistic for name in times}
     for usual, _ in Counter(used.values()).most_common(1):
         for name in (name for name in times if used[name] != usual):
-            again = measure(measured[name].column, table.values[name], grouping, usual)
+            again = measure(measured[name].column, values[name], grouping, usual)
             measured[name] = again or measured[name]
     return list(measured.values())

@@ -33,6 +33,16 @@ def remarks(
     if tiny := tuple(group.name for group in groups if 0 < group.size < FEW_ROWS):
         yield Note("tiny_groups", "concern", {"groups": tiny, "fewest": FEW_ROWS})
     yield from _uneven_gaps(groups, clustered, grouping)
+    yield from _unobserved(groups, clustered)
+
+
+def _unobserved(groups: Sequence[Group], clustered: Sequence[Measured]) -> Iterator[Note]:
+    """A whole group without a value in some column shows that the gaps are not random."""
+    for place, group in enumerate(groups):
+        profiles = (each.profiles[0] for each in clustered if each.profiles)
+        empty = tuple(each.feature.column for each in profiles if not each.groups[place].observed)
+        if empty and group.size >= FEW_ROWS:
+            yield Note("group_unobserved", "concern", {"group": group.name, "columns": empty})
 
 
 def _uneven_gaps(

@@ -168,5 +168,10 @@ class Description:
         return next(group for group in self.groups if group.id == id)
 
     @property
+    def is_mostly_series(self) -> bool:
+        """Whether most of the columns clustered on are one measure over time."""
+        return self.series is not None and 2 * len(self.series.columns) > len(self.importance)
+
+    @property
     def names(self) -> dict[int, str]:
         return {group.id: group.name for group in self.groups}

@@ -13,7 +13,7 @@ from analyses.values import Floats
 
 FEWEST_TIMES = 5
 AWAY = 0.35  # from the whole, in standard deviations averaged over a stretch of time
-TURN = 0.7  # between two stretches, likewise
+TURN = 0.5  # between two stretches, likewise
 THROUGHOUT = 0.85
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
@@ -77,7 +77,7 @@ def as_series(times: dict[str, tuple[float, str]], profiles: Sequence[Profile]) 
     )
 
 
-def course(series: Series, profiles: Sequence[Profile], place: int) -> Phrase:
+def course(series: Series, profiles: Sequence[Profile], place: int, share: float) -> Phrase:
     """Where a group stands against the whole over time: "high until 1932"."""
     by_name = {profile.feature.column: profile.groups[place] for profile in profiles}
     seen = [at for at, name in enumerate(series.columns) if by_name[name].observed]
@@ -87,6 +87,8 @@ def course(series: Series, profiles: Sequence[Profile], place: int) -> Phrase:
     # A time at which few of the group have a value says less about it.
     observed = np.array([part.observed for part in parts])
     effects = np.array([part.effect for part in parts]) * observed / observed.max()
+    # A majority is close to the whole because it is most of it, so it is held against the rest.
+    effects /= min(2 * (1 - share), 1) or 1
     line, labels = np.array(series.lines[place])[seen], [series.labels[at] for at in seen]
     start, stop = _odd_stretch(effects)
     inside = np.zeros(len(seen), dtype=bool)

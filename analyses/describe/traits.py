@@ -59,6 +59,11 @@ def standing_out(described: Sequence[Trait], share: float) -> list[Trait]:
     ]
 
 
+def hidden_by_a_tie(trait: Trait) -> bool:
+    """A group's median can equal the whole's, as where most rows are zero, and so show nothing."""
+    return trait.group.value == trait.whole.value
+
+
 def _reads_alike(trait: Trait) -> bool:
     """On a worded scale, a real difference may round to the same word."""
     return bool(trait.group.word) and trait.group.word == trait.whole.word

@@ -13,6 +13,7 @@ from analyses.values import Floats
 LISTED, LOADINGS, ARROWS, NAMED = 10, 8, 8, 3
 ENOUGH = 0.8
 WORTH_NAMING = 0.5  # of the largest loading
+MANY, NEARLY_EVERY = 5, 0.8
 NEGLIGIBLE = 1e-12
 ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))  # holds 95% of a normal in two dimensions
 
@@ -76,6 +77,7 @@ def _component(share: float, weights: Floats, names: list[str], between: float) 
         loadings=tuple(Loading(names[row], float(weights[row])) for row in order),
         rises_with=tuple(names[row] for row in order if weights[row] >= least)[:NAMED],
         falls_with=tuple(names[row] for row in order if weights[row] <= -least)[:NAMED],
+        overall=len(weights) > MANY and bool(np.mean(weights > least / 4) >= NEARLY_EVERY),
         explained=between,
     )
 

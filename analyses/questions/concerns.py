@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from analyses.describe.series import find_times
+from analyses.questions.pairs import FEW_VALUES
 from analyses.questions.result import Scaling
 from analyses.study import Study
 from analyses.values import Note
 
 FEW_ROWS = 30
 ROWS_PER_COLUMN = 5  # the most lenient of the usual rules of thumb
-FEW_VALUES = 5
 MOSTLY = 0.5
 GAPPY_COLUMN = 0.3
 CORRELATED = 0.8

@@ -11,6 +11,7 @@ from analyses.study import Sample, Study
 from analyses.values import Floats
 
 CLEAR_DIFFERENCE = 0.15
+ROUNDING_ERROR = 1e-12  # of the tree's height
 
 
 def shown_tree(study: Study) -> Dendrogram:
@@ -43,6 +44,9 @@ def joining_merge(tree: Floats, rows: Sequence[int]) -> int:
 
 
 def most_similar(sample: Sample, tree: Floats) -> Similar:
+    tree = tree.copy()
+    tree[tree[:, 2] < ROUNDING_ERROR * tree[-1, 2], 2] = 0
+
     def row_set(rows: Sequence[int]) -> RowSet:
         names, positions = zip(*sorted((sample.names[row], row) for row in rows), strict=True)
         return RowSet(names, positions, float(tree[joining_merge(tree, rows), 2]))
@@ -52,6 +56,7 @@ def most_similar(sample: Sample, tree: Floats) -> Similar:
     return Similar(
         closest=row_set(_leaves(tree, 0)),
         tied=int(np.isclose(tree[1:, 2], tree[0, 2], atol=0).sum()),
+        overlap=float(np.isfinite(sample.space.cells[_leaves(tree, 0)]).all(axis=0).mean()),
         sets=sets,
         tighter=None if tie else int(sets[1].height < sets[0].height),
         asked=bool(sample.compare),
@@ -68,7 +73,8 @@ def _telling_sets(tree: Floats) -> list[list[int]]:
         if len(rivals):
             gaps = np.abs(heights[rivals] - heights[first])
             too_close = gaps <= CLEAR_DIFFERENCE * heights[first]
-            return [rows, _leaves(tree, rivals[np.lexsort((gaps, too_close))[0]])]
+            best = np.lexsort((gaps, too_close, heights[rivals] == 0))[0]
+            return [rows, _leaves(tree, rivals[best])]
     return []
 
 

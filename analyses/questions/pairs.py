@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analyses.describe.grouping import Grouping
-from analyses.describe.measuring import measure
+from analyses.describe.profiles import measure_columns
 from analyses.describe.result import Importance
 from analyses.partitions import group_means, indicators
 from analyses.questions.result import Pairs, Separation
@@ -16,6 +16,8 @@ from analyses.values import Floats, Ints
 PLOTTED = 5
 EXAMINED = 50  # of a wide table's columns; a rough measure picks them
 IDLE_NAMED = 10
+NEAR_COPY, COMPARED_ROWS = 0.95, 500  # a correlation, and the rows that it is taken from
+FEW_VALUES = 5  # rows pile up on so few, which makes a poor axis and can pass for groups
 OVERLAP = 0.15  # groups barely overlap when a cut leaves less than this of each on the wrong side
 
 
@@ -30,8 +32,8 @@ def read_pairs(study: Study) -> Pairs:
         order = np.argsort(-explained(values.to_numpy(dtype=float), study.chosen.labels))
         values = values.iloc[:, [*order[:EXAMINED], *order[-IDLE_NAMED:]]]
     grouping = Grouping.of(study.clusters, ids)
-    found = (measure(numeric[name], values[name], grouping) for name in values)
-    ranked = sorted((each.importance for each in found if each), key=lambda one: -one.explained)
+    found = measure_columns([numeric[name] for name in values], values, grouping)
+    ranked = sorted((each.importance for each in found), key=lambda one: -one.explained)
     if not ranked:
         return Pairs(tuple(ids), (), 0, (), (), (), None)
 
@@ -41,15 +43,13 @@ def read_pairs(study: Study) -> Pairs:
         _separation(each, means[each.column], lows[each.column], highs[each.column])
         for each in ranked
     ]
-    parted = {frozenset(pair) for each in separations for pair in each.separates}
-    correlated, correlation = _most_correlated(values[[each.column for each in ranked[:PLOTTED]]])
+    parted, plotted = _parted(separations), _worth_plotting(separations, values)
+    correlated, correlation = _most_correlated(values[[each.column for each in plotted]])
     return Pairs(
         ids=tuple(ids),
-        columns=tuple(separations[:PLOTTED]),
-        left_out=len(numeric) - len(separations[:PLOTTED]),
-        idle=tuple(
-            each.column for each in separations if each.strength == "none" and not each.separates
-        )[-IDLE_NAMED:],
+        columns=plotted,
+        left_out=len(numeric) - len(plotted),
+        idle=tuple(each.column for each in separations if _is_idle(each))[-IDLE_NAMED:],
         blurred=tuple(pair for pair in combinations(ids, 2) if frozenset(pair) not in parted),
         correlated=correlated,
         correlation=correlation,
@@ -64,6 +64,8 @@ def scatter_columns(study: Study, pairs: Pairs) -> tuple[str, ...]:
     names = [each.column for each in pairs.columns]
     if len(names) < 2:
         return tuple(names)
+    fine = [name for name in names if study.sample.values[name].nunique() > FEW_VALUES]
+    names = fine if len(fine) >= 2 else names
     ranks = study.sample.values[names].rank(pct=True)
     cells = (ranks - ranks.mean()).fillna(0).to_numpy()
     fitted = group_means(cells, study.chosen.labels)[study.chosen.labels]
@@ -100,6 +102,29 @@ def _separation(
         means=tuple(means.tolist()),
         separates=tuple((ids[higher], ids[lower]) for higher, lower in clear),
     )
+
+
+def _is_idle(each: Separation) -> bool:
+    """Not said of a column that a whole group has left empty, which tells that group apart."""
+    return each.strength == "none" and not each.separates and not np.isnan(each.means).any()
+
+
+def _parted(separations: list[Separation]) -> set[frozenset[int]]:
+    return {frozenset(pair) for each in separations for pair in each.separates}
+
+
+def _worth_plotting(ranked: list[Separation], values: pd.DataFrame) -> tuple[Separation, ...]:
+    """The most telling often say one thing, so columns that add something go first."""
+    chosen, copies = ranked[:1], values[:COMPARED_ROWS].corr().abs() >= NEAR_COPY
+    while len(chosen) < min(PLOTTED, len(ranked)):
+        parted, repeats = _parted(chosen), copies[[each.column for each in chosen]].any(axis=1)
+        worth = {
+            each: (len(_parted([each]) - parted), not repeats[each.column])
+            for each in ranked
+            if each not in chosen
+        }
+        chosen.append(max(worth, key=worth.__getitem__))
+    return tuple(sorted(chosen, key=ranked.index))
 
 
 def _most_correlated(values: pd.DataFrame) -> tuple[tuple[str, ...], float | None]:

@@ -48,6 +48,8 @@ class Similar:
     """The first two rows to merge. A height of 0 means that they are identical."""
     tied: int
     """How many other merges are at that same height."""
+    overlap: float
+    """The share of the columns in which both of the closest rows have a value."""
     sets: tuple[RowSet, ...]
     """The two sets compared. Empty when the table is too small to pick them."""
     tighter: int | None
@@ -142,6 +144,8 @@ class Component:
     rises_with: tuple[str, ...]
     """The columns to name when putting it in words."""
     falls_with: tuple[str, ...]
+    overall: bool
+    """It rises with nearly all of many columns, and so measures a row's general level."""
     explained: float
     """The share of its variation that lies between the groups."""
 

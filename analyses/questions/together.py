@@ -22,11 +22,12 @@ from analyses.values import Floats
 REGROWN_ROWS = 600  # a tree is quadratic, and several are grown
 DISTANCES: tuple[Distance, ...] = ("euclidean", "manhattan", "maximum")
 SETTLING_STEPS = 100
+MOST_EMPTY = 0.15
 
 
 def locate_pair(study: Study, dendrogram: Dendrogram, columns: tuple[str, ...]) -> Together:
     sample, tree, k = study.sample, dendrogram.linkage, dendrogram.k
-    pair = list(sample.pair or _borderline_pair(study, dendrogram))
+    pair = list(sample.pair or _borderline_pair(study, dendrogram, columns))
     merge = joining_merge(tree, pair)
     regrown = min(max(REGROWN_ROWS, max(pair) + 1), dendrogram.rows)
 
@@ -60,14 +61,18 @@ def locate_pair(study: Study, dendrogram: Dendrogram, columns: tuple[str, ...]) 
     )
 
 
-def _borderline_pair(study: Study, dendrogram: Dendrogram) -> list[int]:
-    """The closest two rows in different groups, if possible full rows that the tree parts too."""
+def _borderline_pair(study: Study, dendrogram: Dendrogram, columns: tuple[str, ...]) -> list[int]:
+    """The closest two rows in different groups, if possible well known, and parted by the tree.
+
+    A row with many gaps can seem close to any other, and one with a gap in `columns` is not drawn.
+    """
     count = min(REGROWN_ROWS, dendrogram.rows)
     space, labels = study.sample.space.take(slice(count)), study.chosen.labels[:count]
     branches = cut_tree(dendrogram.linkage, [dendrogram.k])[0][:count]
-    gappy = np.isnan(space.cells).any(axis=1)
-    faults = 4 * (labels == labels[:, None]) + 2 * (branches == branches[:, None])
-    faults += np.logical_or.outer(gappy, gappy)
+    gappy = np.isnan(space.cells).mean(axis=1) > MOST_EMPTY
+    gappy |= study.sample.values[list(columns)].iloc[:count].isna().to_numpy().any(axis=1)
+    faults = 4 * (labels == labels[:, None]) + 2 * np.logical_or.outer(gappy, gappy)
+    faults += branches == branches[:, None]
     np.fill_diagonal(faults, faults.max() + 1)
     best = np.argmin(np.where(faults == faults.min(), space.distances, np.inf))
     return sorted(divmod(int(best), count), key=study.sample.names.__getitem__)

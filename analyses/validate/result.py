@@ -113,10 +113,22 @@ class Homogeneity:
     """By method: how well its tree's heights match the distances."""
     silhouettes: tuple[Silhouettes, ...]
     """The recommendation, then k-means at its K and the best mixture, where those are others."""
+    differing: int = field(init=False)
+    """How many of the `rows` the two `rivals` put in different groups."""
+
+    def __post_init__(self) -> None:
+        one, other = self.rivals[0].clusters, self.rivals[-1].clusters
+        object.__setattr__(self, "differing", int((one != other).sum()))
 
     def of(self, method: str) -> Silhouettes | None:
         """The last is taken, since the best mixture may not be the recommended one."""
         return next((each for each in reversed(self.silhouettes) if each.method == method), None)
+
+    @property
+    def rivals(self) -> tuple[Silhouettes, ...]:
+        """k-means and the mixture. The recommendation stands in for one that was not fitted."""
+        kmeans, mixture = self.of("kmeans"), self.of("mixture")
+        return (kmeans, mixture) if kmeans and mixture else self.silhouettes[:2]
 
 
 @dataclass(frozen=True)

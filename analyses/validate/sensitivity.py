@@ -26,6 +26,10 @@ MOST_LEFT_OUT, WIDEST = 6, 100
 GAPPY = 0.05
 FEWEST_ROWS_IN_A_GROUP = 3
 CENTRE_STEPS = 10
+# In raw units, a column with this share of the variance drowns the others.
+DROWNING = 0.75
+# Among more columns, the largest single difference ignores most of what is known of two rows.
+FEW_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def probe_sensitivity(study: Study) -> Sensitivity:
         rows=len(usual.rows),
         trials=tuple(trials),
         untried_columns=len(clustered) - len(telling),
-        notes=tuple(_cautions(own, len(clustered))),
+        notes=tuple(_cautions(own, len(clustered), _far_fetched(study))),
     )
 
 
@@ -111,11 +115,11 @@ def _scalings(study: Study, usual: _Recipe) -> Iterator[tuple[Change, str, _Reci
 
 
 def _distances(study: Study, usual: _Recipe) -> Iterator[tuple[Change, str, _Recipe]]:
-    method = METHODS[study.chosen.method]
+    method, encoding = METHODS[study.chosen.method], study.preparation.encoding
     takes_none = method.name == "kmeans" or method.family in ("model", "grid")
     for distance in get_args(Distance):
-        applies = distance != "gower" or study.preparation.encoding.categories
-        if applies and distance != study.preparation.metric.name:
+        needs = {"gower": encoding.categories, "maximum": encoding.measure_sources}
+        if needs.get(distance, True) and distance != study.preparation.metric.name:
             settings = replace(usual.settings, distance=distance)
             yield "distance", distance, replace(usual, settings=settings, by_centres=takes_none)
 
@@ -147,20 +151,28 @@ def _gaps(
         yield "gappy_columns", "", replace(usual, without=gappy)
 
 
-def _cautions(trials: list[Trial], columns: int) -> Iterator[Note]:
+def _far_fetched(study: Study) -> set[tuple[Change, str]]:
+    """Changes that no analyst would make here, as each lets one column speak for all."""
+    variances = study.sample.values[list(study.preparation.encoding.numbers)].var()
+    unwise: dict[tuple[Change, str], bool] = {
+        ("scale", "none"): variances.max() > DROWNING * variances.sum(),
+        ("distance", "maximum"): len(variances) > FEW_COLUMNS,
+    }
+    return {change for change, is_unwise in unwise.items() if is_unwise}
+
+
+def _cautions(
+    trials: list[Trial], columns: int, far_fetched: set[tuple[Change, str]]
+) -> Iterator[Note]:
     """Only a change that an analyst might well have made is worth a caution.
 
-    That rules out raw units, and distances unless most of them change the groups. Nor is it news
-    to a manager that the groups need most of the columns that they were made from.
+    Nor is it news to a manager that the groups need most of the columns that they were made from.
     """
     failed = [trial for trial in trials if not trial.survives]
-    by_distance = [trial.survives for trial in trials if trial.change == "distance"]
     choices = [
         trial
         for trial in failed
-        if trial.change != "column"
-        and (trial.change, trial.option) != ("scale", "none")
-        and (trial.change != "distance" or sum(by_distance) < len(by_distance) / 2)
+        if trial.change != "column" and (trial.change, trial.option) not in far_fetched
     ]
     if choices:
         changes = tuple(dict.fromkeys(trial.change for trial in choices))

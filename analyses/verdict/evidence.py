@@ -6,8 +6,8 @@ import numpy as np
 
 from analyses.methods.mixture.ties import without_copies
 from analyses.space import Space
+from analyses.verdict.bridge import weigh_bridge
 from analyses.verdict.compactness import weigh_compactness
-from analyses.verdict.gap import weigh_gap
 from analyses.verdict.result import Evidence, Finding, Name
 from analyses.verdict.shape import is_bent, weigh_mixture
 from analyses.verdict.valley import FEWEST_IN_A_CROWD, weigh_valley
@@ -32,4 +32,4 @@ def find_evidence(space: Space, seed: int) -> Evidence:
     bent = any(test.found for test in straight) and is_bent(measures, rng)
     if bent:
         straight = [test.void_for_bend() for test in straight]
-    return Evidence((weigh_gap(measures), *straight), rows, bent)
+    return Evidence((weigh_bridge(measures), *straight), rows, bent)

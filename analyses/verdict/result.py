@@ -6,7 +6,7 @@ from typing import Literal
 from analyses.values import Fact, Note
 
 Structure = Literal["distinct", "overlapping", "none"]
-Name = Literal["gap", "valley", "compactness", "mixture"]
+Name = Literal["bridge", "valley", "compactness", "mixture"]
 
 # Four tests share 2% (Bonferroni).
 LEVEL = 0.005

@@ -20,6 +20,8 @@ from report.figures.scatter import draw_clearest, draw_scatter
 from report.figures.shares import draw_shares
 from report.figures.silhouettes import draw_silhouettes
 
+SHORT_OVERVIEW, TALL_OVERVIEW, MOST_GROUPS_FOR_TALL = 230.0, 320.0, 8
+
 
 class Entry(NamedTuple):
     draw: Callable[[Canvas, Analysis], Facts]
@@ -28,7 +30,10 @@ class Entry(NamedTuple):
 
 
 def _draw_overview(canvas: Canvas, analysis: Analysis) -> Facts:
-    return (draw_map if locate(analysis) else draw_clearest)(canvas, analysis)
+    """Tall, unless the brief may need its second page for words too."""
+    crowded = len(analysis.description.groups) > MOST_GROUPS_FOR_TALL or analysis.changes
+    draw_view = draw_map if locate(analysis) else draw_clearest
+    return draw_view(canvas, analysis, SHORT_OVERVIEW if crowded else TALL_OVERVIEW)
 
 
 def _has_units_to_weigh(analysis: Analysis) -> bool:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from analyses.result import Analysis
-from analyses.validate.result import Silhouettes
 from analyses.values import Ints
 from report.figures import style
 from report.figures.canvas import Box, Canvas, Facts
@@ -21,11 +20,11 @@ MOST_RINGED = 25
 GAP = 12.0
 
 
-def draw_map(canvas: Canvas, analysis: Analysis) -> Facts:
+def draw_map(canvas: Canvas, analysis: Analysis, bottom: float) -> Facts:
     places, palette = _places(analysis), Palette(analysis.description.groups)
     aside = any(analysis.rows.cluster[row] == 0 for row in places.rows.values())
     draw_key(canvas, palette.looks + [Look(LAND, "square", "In no group")] * aside)
-    box = canvas.rest(240, gap=5).inset(0.5)
+    box = canvas.rest(bottom, gap=5).inset(0.5)
     if places.kind == "points":
         _draw_points(canvas, analysis, places, palette, [box], [analysis.clusters])
     else:
@@ -44,7 +43,7 @@ def draw_map(canvas: Canvas, analysis: Analysis) -> Facts:
 
 
 def draw_maps(canvas: Canvas, analysis: Analysis) -> Facts:
-    places, compared = _places(analysis), _compared(analysis)
+    places, compared = _places(analysis), analysis.homogeneity.rivals
     groupings = [each.clusters for each in compared]
     palette = Palette(analysis.description.groups, groupings)
     boxes = canvas.strip(215, gap=SIZE * 2).inset(0.5).columns(len(compared), GAP)
@@ -78,13 +77,6 @@ def _places(analysis: Analysis) -> Places:
     places = locate(analysis)
     assert places is not None
     return places
-
-
-def _compared(analysis: Analysis) -> list[Silhouettes]:
-    """k-means and the mixture. The recommendation stands in for one that could not be fitted."""
-    homogeneity = analysis.homogeneity
-    wanted = [each for method in ("kmeans", "mixture") if (each := homogeneity.of(method))]
-    return wanted if len(wanted) == 2 else list(homogeneity.silhouettes[:2])
 
 
 def _over_table(analysis: Analysis, ids: Ints) -> Ints:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from analyses.result import Analysis
-from analyses.values import Floats, Ints
+from analyses.values import BULK, Floats, Ints
 from report.figures import atlas
 
 LEAST_MATCHED = 0.5
@@ -16,6 +16,8 @@ LEAST_MATCHED = 0.5
 LEAST_MATCHED_CODES = 0.8
 """Any two letters stand a fair chance of being some country's code."""
 LONGEST_CODE = 3
+ONE_AREA = 0.8
+"""Places that nearly all lie in one continent or region are tallied by the compass instead."""
 FEWEST_PLACES = 3
 MOST_NAMED_PLACES = 500
 QUARTERS = ("the south-west", "the south-east", "the north-west", "the north-east")
@@ -40,7 +42,7 @@ class Places:
     """For points, among the rows of the sample."""
     unmatched: tuple[str, ...] = ()
     """The rows that the map cannot show."""
-    rows: dict[str, int] = field(default_factory=dict)
+    rows: dict[str, int] = field(default_factory=dict, metadata=BULK)
     """The table's row for each region's code."""
     regions: tuple[Area, ...] = ()
     """Largest first."""
@@ -57,7 +59,10 @@ def locate(analysis: Analysis) -> Places | None:
     if not named:
         return _points(analysis)
     level, best = max(named, key=lambda found: found[1].matched)
-    areas = [atlas.regions(level)[code].area for code in best.rows]
+    regions = [atlas.regions(level)[code] for code in best.rows]
+    areas = [region.area for region in regions]
+    if max(Counter(areas).values()) >= ONE_AREA * len(areas):
+        areas = _quarters(np.array([region.centre for region in regions]))
     return replace(best, regions=_tally(areas, analysis.rows.cluster[list(best.rows.values())]))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analyses.describe.result import Group, Profile, Summary
+from analyses.describe.result import Description, Group, Profile, Summary
 from analyses.result import Analysis
 from report import formats
 from report.figures import style
@@ -26,9 +26,9 @@ COMPACT_FROM = 1e5
 def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
     description = analysis.description
     groups = description.groups
-    profiles = description.highlights[: min(MOST_ROWS, max(FEWEST_ROWS, MOST_CELLS // len(groups)))]
-    if description.series:
-        profiles = tuple(sorted(profiles, key=description.profiles.index))
+    profiles = _lines_shown(
+        description, min(MOST_ROWS, max(FEWEST_ROWS, MOST_CELLS // len(groups)))
+    )
     room = WIDEST_TITLE if len(groups) < 8 else WIDEST_TITLE * 0.65
     long = any(width(profile.feature.title) > room for profile in profiles)
     size, height = (SMALL, TWO_LINE_ROW) if long else (SIZE, ROW)
@@ -44,7 +44,9 @@ def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
             canvas.text(0, row.middle[1] + (index - (len(title) - 1) / 2) * size, line, size=size)
         summaries = [*profile.groups, profile.whole]
         for summary, cell in zip(summaries, row.columns(len(summaries)), strict=True):
-            tiles.append(Tile(cell, shade(summary.effect), _spell(profile, summary)))
+            # Medians can tie though the ranks differ, and a shade would then belie the figure.
+            effect = 0 if summary.value == profile.whole.value else summary.effect
+            tiles.append(Tile(cell, shade(effect), _spell(profile, summary)))
     draw_tiles(canvas, tiles, SIZE if tiles[0].box.width > NARROWEST_NAMED else SMALL)
     _draw_shades(canvas, right - 1)
     return {
@@ -52,6 +54,15 @@ def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
         "columns": tuple(profile.feature.title for profile in profiles),
         "left_out": sum(each.feature.clustered for each in description.profiles) - len(profiles),
     }
+
+
+def _lines_shown(description: Description, most: int) -> tuple[Profile, ...]:
+    """The most telling. In a series those are neighbours, so its times are spread evenly."""
+    if description.series is None or not description.is_mostly_series:
+        return description.highlights[:most]
+    times, by_name = description.series.columns, {p.feature.column: p for p in description.profiles}
+    steps = np.linspace(0, len(times) - 1, min(most, len(times))).round().astype(int)
+    return tuple(by_name[times[step]] for step in steps)
 
 
 def shade(effect: float) -> str:
@@ -63,7 +74,7 @@ def draw_lines(canvas: Canvas, analysis: Analysis) -> Facts:
     series, groups = analysis.description.series, analysis.description.groups
     assert series is not None
     palette = Palette(groups)
-    draw_key(canvas, [*palette.looks, Look(style.INK, "dashes", "All rows")])
+    draw_key(canvas, [*palette.looks, Look(style.INK, "dashes", "All")])
     x = Scale.over(series.times, padding=0.025).with_ticks(
         zip(series.times, series.labels, strict=True)
     )
@@ -100,7 +111,7 @@ def _draw_heads(canvas: Canvas, cells: list[Box], groups: tuple[Group, ...]) -> 
 
 def _draw_shades(canvas: Canvas, right: float) -> None:
     effects = [*(-start for start in reversed(SHADES)), 0, *SHADES]
-    lower, higher = "Lower than all rows", "Higher"
+    lower, higher = "Lower than the whole", "Higher"
     end = right - width(higher, SMALL) - 4
     bar = canvas.strip(6, gap=6)._replace(left=end - 9 * len(effects), right=end)
     for effect, cell in zip(effects, bar.columns(len(effects)), strict=True):
@@ -117,4 +128,4 @@ def _spell(profile: Profile, summary: Summary) -> str:
     values = [each.value for each in (*profile.groups, profile.whole)]
     large = any(abs(value) >= COMPACT_FROM for value in values)
     text = formats.compact(summary.value) if large else formats.alike(summary.value, values)
-    return formats.with_unit(text, profile.feature.unit)
+    return formats.with_unit(text if summary.value else "0", profile.feature.unit)

@@ -112,13 +112,13 @@ def draw_scatter(canvas: Canvas, analysis: Analysis) -> Facts:
     }
 
 
-def draw_clearest(canvas: Canvas, analysis: Analysis) -> Facts:
+def draw_clearest(canvas: Canvas, analysis: Analysis, bottom: float) -> Facts:
     """Two real columns if they tell the groups apart, else a summary of them all."""
     columns = analysis.answers.together.columns if _columns_suffice(analysis) else ()
     dimensions = [column(analysis, name) for name in columns] or summaries(analysis)
     palette = Palette(analysis.description.groups)
     draw_key(canvas, palette.looks)
-    cloud = draw_cloud(canvas, analysis, canvas.rest(225, gap=5), dimensions)
+    cloud = draw_cloud(canvas, analysis, canvas.rest(bottom, gap=5), dimensions)
     if len(dimensions) > 1:
         palette.number(canvas, cloud.points, analysis.clusters, cloud.panel.box)
     return {
@@ -146,8 +146,14 @@ def summaries(analysis: Analysis) -> list[Dimension]:
     """The principal components, in plain words and without their meaningless ticks."""
     columns, dimensions = {each.name for each in analysis.data.columns}, []
     for index, axis in enumerate(analysis.answers.components.axes):
-        rising = [f"higher {name}" if name in columns else name for name in axis.rises_with]
-        falling = [f"{'lower' if name in columns else 'not'} {name}" for name in axis.falls_with]
+        rising = [
+            f"higher {name}" if name in columns else f"more “{name}”" for name in axis.rises_with
+        ]
+        falling = [
+            f"lower {name}" if name in columns else f"less “{name}”" for name in axis.falls_with
+        ]
+        if axis.overall:
+            rising, falling = ["higher in nearly every column"], []
         words = [shorten(each, WIDEST_TERM) for each in (*rising[:2], *falling[:2])]
         each = component(analysis, index, f"{'→↑'[index]} {', '.join(words)}")
         dimensions.append(replace(each, scale=each.scale.with_ticks([])))
@@ -168,6 +174,8 @@ def _columns_suffice(analysis: Analysis) -> bool:
     counts = (analysis.sample.values[name].value_counts(normalize=True) for name in plotted)
     if any(shares.max() > MOST_TIED for shares in counts):
         return False
+    if len(plotted) == 2 and len(analysis.description.importance) == 3:
+        return True  # a summary of three columns would show little more, and be harder to read
     found = (each.separates for each in pairs.columns if each.column in plotted)
     parted = {frozenset(pair) for separates in found for pair in separates}
     return len(plotted) > 1 and all(set(pair) in parted for pair in combinations(pairs.ids, 2))

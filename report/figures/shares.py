@@ -8,6 +8,8 @@ from report.figures.panel import TITLE_ROW
 from report.formats import percent
 
 ROW, WIDEST_NAME, FIGURE_ROOM = 13.0, 150.0, 38.0
+TRACE = 1e-6
+"""A smaller share would be taken for a rounding error, and printed as none."""
 
 
 def draw_shares(canvas: Canvas, analysis: Analysis) -> Facts:
@@ -36,5 +38,7 @@ def draw_shares(canvas: Canvas, analysis: Analysis) -> Facts:
         canvas.shapes([bar.corners for bar in bars], style.SLATE if used else style.FAINT)
         canvas.lines([[(box.left, box.top), (box.left, box.bottom)]], style.FAINT)
         for share, bar in zip(shares, bars, strict=True):
-            canvas.text(bar.right + 3, bar.middle[1], percent(share), size=SMALL)
+            canvas.text(
+                bar.right + 3, bar.middle[1], percent(share and max(share, TRACE)), size=SMALL
+            )
     return {"shown": len(names), "columns": tuple(each.column for each in scaling.columns)}

@@ -6,8 +6,8 @@ _SCALES: dict[str, dict[str, float]] = {
     "silhouette": {"strong": 0.7, "reasonable": 0.5, "weak": 0.25, "negligible": -1},
     # The adjusted Rand index: Steinley (2004), whose lowest band is split here.
     "agreement": {"same": 0.9995, "close": 0.8, "moderate": 0.65, "partial": 0.3, "slight": -1},
-    # A lead in BIC: Kass and Raftery (1995).
-    "bic": {"very strong": 10, "strong": 6, "moderate": 2, "tie": 0},
+    # A lead in BIC, once rounded to one decimal: Kass and Raftery (1995).
+    "bic": {"very strong": 9.95, "strong": 5.95, "moderate": 1.95, "tie": 0},
     # The rest are rules of thumb, some a shade low so as to agree with the rounded figure.
     "cophenetic": {"faithful": 0.745, "rough": -1},
     "shown": {"most": 0.695, "half": 0.495, "little": 0},
@@ -15,7 +15,7 @@ _SCALES: dict[str, dict[str, float]] = {
     "largest_group": {"swallowing": 0.9, "ordinary": 0},
     "moved": {"many": 0.1, "few": 0},
     "noise": {"much": 0.2, "little": 0},
-    "rows_per_parameter": {"enough": 5, "few": 0},
+    "rows_per_parameter": {"enough": 5, "few": 1.25, "too few": 0},
     "margin": {"clear": 0.1, "slight": 0.03, "tie": -1},
 }
 

@@ -13,6 +13,7 @@ from report.figures.figure import Figure
 from report.figures.places import locate
 from report.notes import word
 from report.pages import assets, selection, sizes
+from report.pages.nouns import noun_for_rows
 from report.pages.outline import Outline
 from report.settings import Settings
 
@@ -24,9 +25,8 @@ _ROWS = re.compile(r"\brows\b")
 def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]:
     """Enough for sentences."""
     places = locate(analysis)
-    all_named = places and places.kind != "points" and not places.unmatched
-    if places and all_named and settings.rows_are == Settings.rows_are:
-        settings = replace(settings, rows_are=places.kind)
+    if settings.rows_are == Settings.rows_are:
+        settings = replace(settings, rows_are=noun_for_rows(analysis, places))
     return {
         "analysis": analysis,
         "settings": settings,
@@ -39,6 +39,7 @@ def wording_context(analysis: Analysis, settings: Settings) -> dict[str, object]
         "answers": analysis.answers,
         "scoreboard": analysis.scoreboard,
         "tested": any(test.p_value is not None for test in analysis.verdict.tests),
+        "too_few": analysis.verdict.reason.facts["few_rows"],
         "clustered": [column for column in analysis.data.columns if column.role == "cluster"],
         "coordinates": [column.name for column in analysis.data.columns if column.axis],
         "stability": {group.id: group for group in analysis.resampling.groups},

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analyses.describe.result import Description, Group
 from analyses.methods.mixture.result import MixtureTable
+from analyses.questions.result import Pairs, Separation
 from analyses.result import Analysis
 from analyses.table import Column
 from analyses.validate.result import Outcome
@@ -17,6 +18,7 @@ from report.pages.bands import band
 MOST_CAUTIONS = 3
 MOST_GROUPS_IN_BRIEF = 14
 MOST_COLUMNS_LISTED = 24
+MOST_MEMBERS_LISTED = 60
 FEWEST_AT_HOME = 4
 REGIONAL_EXCESS = 0.15
 NEARLY_EQUAL = 0.05
@@ -37,6 +39,16 @@ def most_valuable(analysis: Analysis) -> Group | None:
     return max(valued, key=lambda group: (group.value_share or 0) - group.share, default=None)
 
 
+def members(analysis: Analysis, id: int) -> list[str]:
+    """A group's rows, where they have names and the table is short enough to list them all."""
+    names = analysis.row_names or ()
+    labelled = any(each.role == "label" and not each.private for each in analysis.data.columns)
+    if not labelled or analysis.settings.anonymous or not 0 < len(names) <= MOST_MEMBERS_LISTED:
+        return []
+    listed = (name for name, own in zip(names, analysis.rows.cluster, strict=True) if own == id)
+    return sorted(listed, key=lambda name: (name.isdigit() and len(name), name.casefold()))
+
+
 def column_lines(analysis: Analysis) -> list[list[Column]]:
     """A line for each column, or in a wide table, one for each set that was treated alike."""
     columns = analysis.data.columns
@@ -52,6 +64,10 @@ def column_lines(analysis: Analysis) -> list[list[Column]]:
     return list(alike.values())
 
 
+def parts_all(column: Separation, pairs: Pairs) -> bool:
+    return len(column.separates) == math.comb(len(pairs.ids), 2)
+
+
 def largest_share(outcome: Outcome) -> float:
     return max(outcome.sizes.values()) / sum(outcome.sizes.values())
 
@@ -64,7 +80,7 @@ class MixtureLead:
     over_other_size: float | None
     """Over the best model with another number of components, which is `other_size`."""
     other_size: int | None
-    short_of_rows: bool
+    rows_per_parameter: str
 
 
 def mixture_lead(analysis: Analysis) -> MixtureLead | None:
@@ -83,7 +99,7 @@ def mixture_lead(analysis: Analysis) -> MixtureLead | None:
         over_second=best.bic - table.top[1].bic if len(table.top) > 1 else None,
         over_other_size=best.bic - rival[0] if rival else None,
         other_size=rival[1] if rival else None,
-        short_of_rows=band(table.rows / best.parameters, "rows_per_parameter") == "few",
+        rows_per_parameter=band(table.rows / best.parameters, "rows_per_parameter"),
     )
 
 

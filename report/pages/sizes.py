@@ -55,9 +55,10 @@ def fits_to_try(analysis: Analysis) -> tuple[Fit, ...]:
     return FITS[sum(brief_items(analysis) > most for most in _MOST_ITEMS_FOR_FIT) :]
 
 
-def has_room_left(figures: Mapping[str, Figure], fit: Fit) -> bool:
+def has_room_left(analysis: Analysis, figures: Mapping[str, Figure], fit: Fit) -> bool:
     """Whether the brief's two figures have a page to themselves, and leave much of it empty."""
-    height = sum(figures[name].height for name in ("overview", "profiles") if name in figures)
+    second = "profile_lines" if analysis.description.is_mostly_series else "profiles"
+    height = sum(figures[name].height for name in ("overview", second) if name in figures)
     return fit.overleaf and height < _SHORT_PICTURES
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from analyses.describe.phrases import Phrase, join
 from analyses.describe.series import find_times
 from analyses.describe.words import spoken
 from analyses.table import Column
@@ -134,3 +135,13 @@ def test_names_are_short_and_all_differ(k, width, seed):
     assert len(set(found)) == k
     assert max(map(len, found)) <= 70
     assert not any("(" in name for name in found)
+
+
+def test_two_things_that_a_group_lacks_read_one_way():
+    assert join([Phrase("not", "tasty"), Phrase("not", "cheap")]) == "Neither tasty nor cheap"
+
+
+def test_a_majority_over_time_is_held_against_the_rest():
+    cells, _ = blobs([[50] * 8] * 9 + [[20] * 8], size=10)
+    frame = pd.DataFrame(cells, columns=[str(year) for year in range(2000, 2008)])
+    assert described(frame, np.arange(100) // 90).names[1] == "High throughout"

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 from analyses.questions.answers import answer_questions
 from analyses.questions.dendrogram import joining_merge
 from report.notes import word
-from tests.analyses.describe.support import CARS, USARRESTS, VOTES, blobs, study_of
+from tests.analyses.describe.support import CARS, USARRESTS, VOTES, blobs, described, study_of
 
 LECTURE = {
     "scale": "none",
@@ -188,3 +188,33 @@ def test_concerns_about_other_tables_and_none_about_a_plain_one():
     assert "repeated_rows" in concerns(pd.concat([plain[:20]] * 5, ignore_index=True), labels)
     parts = pd.DataFrame(100 * rng.dirichlet([2, 3, 4], 100), columns=list("abc")).round(1)
     assert concerns(parts, labels)["parts_of_a_whole"]["total"] == pytest.approx(100)
+
+
+def test_the_votes_are_answered_from_what_is_observed():
+    found, description = answers(VOTES, k=2), described(VOTES, k=2)
+    assert found.pairs.columns[0].column == description.importance[0].column
+    assert np.isfinite(found.together.coordinates).all()
+    assert not {"Alaska", "Hawaii"} & set(found.together.names)
+    assert [axis.overall for axis in found.components.axes] == [True, False]
+
+
+def test_a_column_that_a_group_left_empty_is_not_called_idle():
+    cells, labels = blobs([(0, 0, 0), (9, 0, 0)])
+    cells[labels == 1, 1] = np.nan
+    cells[40:, 2] = cells[:40, 2]
+    frame = pd.DataFrame(cells, columns=["telling", "gappy", "idle"])
+    assert answers(frame, labels).pairs.idle == ("idle",)
+    notes = {note.kind: word(note) for note in described(frame, labels).notes}
+    assert "has a value for “gappy”" in notes["group_unobserved"]
+
+
+def test_the_pairs_plot_has_a_column_for_groups_that_the_most_telling_confuse():
+    cells, labels = blobs([[0] * 7, [30] * 6 + [0], [30] * 6 + [5]])
+    frame = pd.DataFrame(cells, columns=list("abcdefg"))
+    assert "g" in [each.column for each in answers(frame, labels).pairs.columns]
+
+
+def test_rows_that_differ_by_a_rounding_error_are_identical():
+    cells, labels = blobs([(0, 0), (9, 9)])
+    cells[1] = cells[0] + 1e-14
+    assert answers(pd.DataFrame(cells, columns=["a", "b"]), labels).similar.closest.height == 0

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from analyses.validate.sensitivity import probe_sensitivity
 from report.notes import word
@@ -22,7 +23,19 @@ def test_unscaled_arrests_rest_on_assault_and_on_not_scaling(lecture_study):
     assert all(trial.survives for trial in result.of("distance"))
     fragile, resting = map(word, result.notes)
     assert "weighted another way." in fragile
-    assert "rest on Assault" in resting
+    assert "lean on Assault" in resting
+
+
+@pytest.mark.parametrize(("unit", "cautioned"), [(1.3, True), (1000, False)])
+def test_raw_units_earn_a_caution_unless_one_column_would_drown_the_rest(
+    make_study, unit, cautioned
+):
+    rng = np.random.default_rng(0)
+    small = np.arange(200)[:, None] % 2 * 0.1 + rng.normal(0, 0.01, (200, 3))
+    values = np.column_stack([small, rng.normal(size=(200, 2)) * (1, unit)])
+    result = probe_sensitivity(make_study(values, 2, "ward", scale="standard", transform="none"))
+    assert not next(trial for trial in result.of("scale") if trial.option == "none").survives
+    assert ("fragile" in {note.kind for note in result.notes}) == cautioned
 
 
 def test_groups_that_lie_in_a_gappy_column_get_a_caution(make_study):

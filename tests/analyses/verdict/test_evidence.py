@@ -88,9 +88,9 @@ WITHOUT_GROUPS = {
     "very wide": lambda rng: rng.normal(size=(38, 3000)),
 }
 WITH_GROUPS = {
-    "rings": ("gap", lambda rng: np.vstack([arc(rng, 300, 2 * np.pi, r) for r in (1, 2)])),
+    "rings": ("bridge", lambda rng: np.vstack([arc(rng, 300, 2 * np.pi, r) for r in (1, 2)])),
     "moons": (
-        "gap",
+        "bridge",
         lambda rng: np.vstack([arc(rng, 150, np.pi), [1, 0.5] - arc(rng, 150, np.pi)]),
     ),
     "twenty rows": ("valley", lambda rng: shifted(rng, 20, 3, 10, 5)),
@@ -143,7 +143,7 @@ def test_the_unit_changes_nothing():
 def test_any_table_gets_four_worded_findings(points):
     evidence = find_evidence(Space.of(points), 0)
     assert evidence == find_evidence(Space.of(points), 0)
-    assert [test.name for test in evidence.tests] == ["gap", "valley", "compactness", "mixture"]
+    assert [test.name for test in evidence.tests] == ["bridge", "valley", "compactness", "mixture"]
     for test in evidence.tests:
         assert test.p_value is None or 0 <= test.p_value <= 1
         assert word(test.detail).endswith(".")

@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import report
 from report.figures import atlas
 from report.figures.canvas import Box
 from report.figures.places import match
@@ -70,3 +72,13 @@ def test_places_across_the_date_line_stay_together():
     view = View.of(places, Box(0, 0, 200, 200))
     assert view.km_per_point * 200 < 3000
     assert view.at(places[0])[0, 0] < view.at(places[1])[0, 0]
+
+
+def test_countries_of_one_continent_are_tallied_by_the_compass():
+    names = ["Norway", "Sweden", "Finland", "Denmark", "Italy", "Greece", "Albania", "Bulgaria"]
+    frame = pd.DataFrame({"Country": names, "sun": [1.1, 1.3, 1.2, 1.5, 9.1, 9.4, 9.2, 9.6]})
+    results = report.build(frame, jobs=1, k=2).results
+    areas = results["places"]["regions"]
+    assert {area["name"][:9] for area in areas} == {"the north", "the south"}
+    assert all(len(area["groups"]) == 1 for area in areas)
+    assert results["homogeneity"]["differing"] == 0

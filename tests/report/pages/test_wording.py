@@ -1,10 +1,13 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
+import report
 from analyses.values import Note
 from report.pages.html import finding
+from report.pages.nouns import plural_named_by
 
 QUESTIONS = (
     "distance similar together pairs components agreement mixtures silhouettes maps scaling "
@@ -34,14 +37,14 @@ def test_the_brief_has_no_statistical_term_and_names_no_row(any_pages):
     [
         ("q-similar", ["Iowa and New Hampshire are the most alike", "2.291", "293.623"]),
         ("q-similar", ["Wisconsin, joined at 10.860, make a tighter set", "joined at 13.045"]),
-        ("q-together", ["already share a group", "102.862", "together in up to three groups"]),
+        ("q-together", ["already share a group", "102.862", "up to three groups keeps them"]),
         ("q-pairs", ["Assault separates the groups best", "11.81", "272.6", "173.3"]),
         ("q-agreement", ["three groups and with five", "0.697", "0.457"]),
         ("q-mixtures", ["VEI with three components", "−1,593.4", "20, 20 and 10"]),
         ("q-mixtures", ["different volume and the same shape, lined up with the columns"]),
-        ("q-silhouettes", ["k-means (0.532) scores above the mixture (0.374)"]),
+        ("q-silhouettes", ["k-means (0.532) scores above the best mixture (0.374)"]),
         ("q-scaling", ["not scaled", "Assault makes up 96%"]),
-        ("q-maps", ["in the Midwest", "The two methods differ on"]),
+        ("q-maps", ["in the Midwest", "k-means and the Gaussian mixture differ on"]),
         ("q-concerns", ["Maryland"]),
     ],
 )
@@ -54,8 +57,8 @@ def test_the_lectures_table_gets_the_lectures_answers(usarrests, section, answer
     ("structure", "headline", "answer"),
     [
         ("distinct", "fall into three distinct groups", "Yes, and they are distinct"),
-        ("overlapping", "three groups that overlap", "Yes, but they overlap"),
-        ("none", "show no natural groups", "no good evidence"),
+        ("overlapping", "three overlapping groups", "Yes, but they overlap"),
+        ("none", "cannot show that they are natural", "no good evidence"),
     ],
 )
 def test_each_verdict_reads_as_itself(usarrests, structure, headline, answer):
@@ -64,6 +67,60 @@ def test_each_verdict_reads_as_itself(usarrests, structure, headline, answer):
     assert headline in finding(pages.analysis, pages.settings)
     assert answer in pages.text("verdict")
     assert ("drawn for convenience" in pages.text("brief")) == (structure == "none")
+
+
+def test_only_a_long_table_is_said_to_show_no_groups(usarrests):
+    reason = usarrests.analysis.verdict.reason
+    reason = replace(reason, facts=reason.facts | {"structure": "none", "few_rows": False})
+    pages = usarrests.having(verdict={"structure": "none", "reason": reason})
+    assert "show no natural groups" in pages.text("brief")
+
+
+@pytest.mark.parametrize(
+    ("column", "plural"),
+    [
+        ("CustomerID", "customers"),
+        ("CUST_ID", "customers"),
+        ("Member_number", "members"),
+        ("Country Name", "countries"),
+        ("Branches", "branches"),
+        ("Customer comment", None),
+        ("id", None),
+    ],
+)
+def test_a_label_may_say_what_the_rows_are(column, plural):
+    assert plural_named_by(column) == plural
+
+
+def test_the_settings_noun_beats_the_labels():
+    frame = pd.DataFrame({"Store": list("ABCDEFGH"), "sales": [1, 2, 2, 3, 50, 51, 51, 53]})
+    built = report.build(frame, jobs=1, label="Store")
+    assert "8 stores" in finding(built.analysis, built.settings)
+    assert "8 kiosks" in finding(built.analysis, replace(built.settings, rows_are="kiosks"))
+
+
+def test_the_greatest_effect_is_the_change_that_moves_most(usarrests):
+    first, second = usarrests.analysis.sensitivity.of("column")[:2]
+    trials = (
+        replace(first, adjusted_rand=0.2, moved=0.40, survives=False),
+        replace(second, adjusted_rand=0.3, moved=0.43, survives=False),
+    )
+    pages = usarrests.having(sensitivity={"trials": trials})
+    assert f"leaving out {second.option}, which moves 43%" in pages.text("sensitivity")
+    assert "held in none of the 2 other ways" in pages.text("brief")
+
+
+def test_a_mixture_with_more_parameters_than_rows_is_doubted(usarrests):
+    best, *others = usarrests.analysis.mixtures.top
+    pages = usarrests.having(mixtures={"top": (replace(best, parameters=71), *others)})
+    assert "fitting noise" in pages.text("q-mixtures")
+    assert "fitting noise" not in usarrests.text("q-mixtures")
+
+
+def test_a_short_table_lists_each_groups_members_unless_anonymous(usarrests, pages):
+    listed = [usarrests.text(f"group-{id}").split("All members ")[1] for id in (1, 2, 3)]
+    assert sorted("; ".join(listed).split("; ")) == sorted(usarrests.analysis.row_names)
+    assert "All members" not in pages("anonymous").text()
 
 
 def test_an_untested_table_is_not_said_to_lack_groups(usarrests):
@@ -100,7 +157,7 @@ def test_a_weak_result_reads_as_weak(usarrests):
     )
     assert re.search(r"group 1 \(.*\) does not", pages.text("reliability"))
     assert "no evidence that the groups are real" in pages.text("reliability")
-    assert "Group 1 changed much when the work was redone" in pages.text("brief")
+    assert "Group 1 did not come back reliably" in pages.text("brief")
     assert "Poorly" in pages.text("q-silhouettes")
     assert "No other method finds quite the same groups" in pages.text("q-methods")
 

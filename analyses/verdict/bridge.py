@@ -22,9 +22,9 @@ MOST_ROWS, MOST_COMPONENTS = 1500, 5
 PATH_ROWS = (3, 13)
 
 
-def weigh_gap(measures: Floats) -> Finding:
+def weigh_bridge(measures: Floats) -> Finding:
     if measures.shape[1] < 2:  # along one column, the valley test sees all there is
-        return Finding.skipped("gap", "measures")
+        return Finding.skipped("bridge", "measures")
     distances = squareform(pdist(components(measures[:MOST_ROWS], MOST_COMPONENTS)).astype("f4"))
     ordered = np.sort(distances, axis=1)
     outcomes = []
@@ -32,7 +32,7 @@ def weigh_gap(measures: Floats) -> Finding:
         crowd = max(_crowds(distances, ordered, path), default=path)
         outcomes.append((bdtr(path, path + crowd, 0.5), crowd, path))
     p_value, crowd, path = min(outcomes)
-    return Finding.of("gap", len(PATH_ROWS) * p_value, True, crowd=crowd, path=path)
+    return Finding.of("bridge", len(PATH_ROWS) * p_value, True, crowd=crowd, path=path)
 
 
 def _crowds(distances: Floats, ordered: Floats, path: int) -> Iterator[int]:
