@@ -14,7 +14,7 @@ from analyses.choose.pool import Measures, Pool
 from analyses.choose.result import Basis
 from analyses.partitions import silhouettes
 from analyses.space import Space
-from analyses.values import Bools, Floats
+from analyses.values import Bools, Floats, Ints
 
 # A criterion's vote is shared among its three favourites, so that a near tie cannot swing it.
 VOTES = np.array([4, 2, 1])
@@ -73,7 +73,11 @@ def rank_groups(pool: Pool, entered: Bools) -> Ranking:
     if (entered & ~unwieldy).any():
         entered = entered & ~unwieldy
     best = _with_lone_groups(pool, scores, entered, _best(scores, entered))
-    return Ranking(basis, scores, entered, _simplest(pool, scores, entered, best), favourites)
+    if basis == "agreement":
+        winner = _likeliest(pool, scores, entered, best)
+    else:
+        winner = int(_rivals(pool, entered & (scores >= scores[best] - TIE), best)[0])
+    return Ranking(basis, scores, entered, winner, favourites)
 
 
 def rank_segments(pool: Pool, entered: Bools, space: Space) -> Ranking:
@@ -111,7 +115,14 @@ def _with_lone_groups(pool: Pool, scores: Floats, entered: Bools, best: int) -> 
     return _best(scores + lone, finer) if finer.any() else best
 
 
-def _simplest(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
+def _likeliest(pool: Pool, scores: Floats, entered: Bools, best: int) -> int:
+    """The vote settles K well, but a compromise's borders are rough. The likelihood draws them."""
+    rivals = _rivals(pool, entered & (scores >= NEARLY_AS_GOOD * scores[best]), best)
+    likeliest = max(rivals, key=lambda place: pool.measures[place].likelihood)
+    return int(rivals[pool.agreement[likeliest, rivals] >= 1 - TIE][0])
+
+
+def _rivals(pool: Pool, among: Bools, best: int) -> Ints:
+    """Those with the best's K and all its lone groups, simplest method first."""
     lone = pool.groups_apart(STANDS_ALONE)
-    tied = entered & (pool.ks == pool.ks[best]) & (scores >= scores[best] - TIE)
-    return int(np.flatnonzero(tied & (lone >= lone[best]))[0])
+    return np.flatnonzero(among & (pool.ks == pool.ks[best]) & (lone >= lone[best]))
