@@ -14,6 +14,7 @@ from report import __version__
 from report.config import SETTINGS, is_repeatable, make_settings, option, read_toml
 from report.process import tune_process
 from report.settings import Settings
+from report.sources.address import without_password
 
 EXAMPLES = ("usarrests", "votes", "cars")
 _OVERVIEW = """examples:
@@ -54,7 +55,10 @@ def parse(arguments: Sequence[str] | None) -> dict[str, Any]:
     config: Path | None = given.pop("config", None)
     if config is None:
         return given | {"settings": make_settings(options)}
-    from_file: Settings = make_settings(read_toml(config), config.parent)
+    written = read_toml(config)
+    if "reports" in written:
+        raise InputError(f"{config} lists reports. Use `cluster-report refresh {config}`.")
+    from_file: Settings = make_settings(written, config.parent)
     return given | {"settings": make_settings(vars(from_file) | options)}
 
 
@@ -65,6 +69,7 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         unknown = message.partition("unrecognized arguments: ")[2].split()
         hint = did_you_mean(unknown[0], map(option, SETTINGS)) if unknown else ""
+        message = without_password(message)  # it may quote a misplaced database address
         self.exit(2, f"{self.prog}: {message}.{hint or ' Add --help to see the usage.'}\n")
 
 

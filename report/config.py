@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin
 
 from analyses.errors import InputError, did_you_mean
 from report.settings import Settings
+from report.sources.address import without_password
 
 SETTINGS = {setting.name: setting for setting in fields(Settings)}
 # These change how a report is made, not what it says.
@@ -18,7 +19,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot read {without_password(str(path))}: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
@@ -45,6 +46,10 @@ def make_settings(given: Mapping[str, Any], base_dir: Path = Path()) -> Settings
             f"`{problem['loc'][0]}` cannot be {problem['input']!r}: {remedy}."
         ) from None
 
+    if "none" in settings.format and set(settings.format) != {"none"}:
+        raise InputError("`format` has `none` beside other formats. Give one or the other.")
+    if min(settings.mixture_groups, default=1) < 1:
+        raise InputError("`mixture_groups` takes numbers of groups, from 1 up.")
     logo = settings.logo and (base_dir / settings.logo).absolute()
     templates = settings.templates and (base_dir / settings.templates).absolute()
     if logo and not logo.is_file():

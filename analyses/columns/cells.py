@@ -21,6 +21,8 @@ NO_NUMBER = (
     *("none", "nil", "nd", "n.d.", "n/d", "x", ":", "*", "**", "inf", "-inf", "infinity"),
     *("-infinity", "unknown", "not available", "not applicable", "no data", "no answer", "tbd"),
     *("don't know", "refused", "prefer not to say", "k.a.", "s/d", "н/д"),
+    *(": b", ": c", ": d", ": n", ": u", ": z", "(x)", "(d)", "(na)", "***", "*****"),
+    *("bdl", "<lod", "<loq"),
 )
 """Missing among numbers, dates or ratings. Among categories, "none" is an answer."""
 

@@ -19,6 +19,7 @@ _YEAR_LAST = rf"^(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{{4}}|\d\d){
 _LAYOUTS = (
     _YEAR_FIRST,
     _YEAR_LAST,
+    r"^(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)t\d{4}",
     rf"^(?P<day>\d\d?)[-. ]*(?P<month>{_MONTH})[-, ]*(?P<year>\d{{4}}|\d\d){_TIME}",
     rf"^(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}}){_TIME}",
     r"^(?P<year>(?:19|20)\d\d)-(?P<month>0\d|1[012])(?P<day>)$",

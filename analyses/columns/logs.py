@@ -9,7 +9,8 @@ import pandas as pd
 
 from analyses.columns.battery import is_flag
 from analyses.columns.field import Field
-from analyses.columns.unfit import is_code, is_named_id, mark_private, unfit, unvarying
+from analyses.columns.identifiers import is_code, is_named_id
+from analyses.columns.unfit import mark_private, unfit, unvarying
 from analyses.errors import InputError
 from analyses.settings import AnalysisSettings
 from analyses.values import Bools, Fact, Floats, Ints, Note

@@ -23,6 +23,8 @@ _GRAMMAR: dict[Mark, str] = {
 # Unicode's own classes of letters would take longer to compile than most columns take to read.
 _SIGNS = r"A-Za-z%$\x{a1}-\x{d7ff}"
 _CURRENCY = r"[A-Z]{0,2}[$¢£¥\x{20a0}-\x{20c0}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?"
+FOOTNOTE_MARK = r"(?: ?\[[\w ]{1,8}\]| ?[*†‡]+| ?± ?[\d.,]+%?| [bdepu]{1,3})"
+"""What may follow a published figure: a reference, a star, a margin, or a statistician's flag."""
 _PARTS = (
     rf"^[<>≤≥~≈]?=? ?(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<sign>[-+(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT})\+? ?"
@@ -141,7 +143,7 @@ def is_exact(cells: Cells) -> bool:
 def _split(cells: Cells) -> dict[str, Cells]:
     cells = pc.utf8_normalize(cells, "NFKC")
     cells = pc.replace_substring(pc.replace_substring_regex(cells, "[−–]", "-"), "’", "'")
-    parts = pc.extract_regex(cells, _PARTS)
+    parts = pc.extract_regex(pc.replace_substring_regex(cells, f"{FOOTNOTE_MARK}+$", ""), _PARTS)
     return {part.name: pc.struct_field(parts, part.name).fill_null("") for part in parts.type}
 
 

@@ -5,14 +5,22 @@ from collections import Counter
 from analyses.columns.battery import find_battery, is_flag
 from analyses.columns.copies import find_copies
 from analyses.columns.field import Field
+from analyses.columns.identifiers import (
+    MOST_CLASSES,
+    class_columns,
+    is_code,
+    is_named_id,
+    is_saved_index,
+    starts_with_ids,
+)
 from analyses.columns.parsing import dates_as_numbers
 from analyses.columns.unfit import (
     COORDINATE,
     COUNTER,
+    IDENTIFIER,
     SPARSE,
     best_label,
-    is_code,
-    is_saved_index,
+    fieldwork,
     mark_coordinates,
     mark_private,
     unfit,
@@ -25,7 +33,6 @@ from analyses.table import Role
 ENOUGH_MEASURES = 3
 SWAMPED = 3
 """Categories are the basis, whatever the measures, when they are this many times as numerous."""
-MOST_CLASSES = 10
 ITEM = "one of many items on the same scale"
 
 Fields = dict[str, Field]
@@ -38,7 +45,7 @@ def assign_roles(parsed: list[Field], settings: AnalysisSettings) -> list[Field]
         f.name: f
         for f in mark_coordinates([f for f in fields.values() if f.name not in settings.ignore])
     }
-    for step in (_as_told, _set_unfit_aside, _find_label, _find_basis):
+    for step in (_as_told, _set_unfit_aside, _find_label, _find_basis, _keep_anonymous):
         fields |= step(fields, settings)
     return list(fields.values())
 
@@ -85,13 +92,13 @@ def _set_unfit_aside(fields: Fields, settings: AnalysisSettings) -> Fields:
         if (verdict := unfit(field))
         and (field.name not in typed or field.column.private or unvarying(field))
     }
-    first = next(iter(fields.values()))
-    if (
-        not first.column.reason
-        and first.name not in typed
-        and is_saved_index(list(fields.values()))
-    ):
-        found |= _cast([first], "ignore", COUNTER)
+    first, *_ = every = list(fields.values())
+    if not first.column.reason and first.name not in typed:
+        if is_saved_index(every):
+            found |= _cast([first], "ignore", COUNTER)
+        elif first.name not in found and starts_with_ids(every):
+            found |= _cast([first], "ignore", IDENTIFIER)
+    found |= _cast(fieldwork(_undecided(fields)), "ignore", "about the fieldwork")
     # Many such columns are what the table is made of: rankings, or a sparse table of ratings.
     reasons = Counter(field.column.reason for field in found.values())
     usual = {reason for reason in (COUNTER, SPARSE) if reasons[reason] > max(2, len(fields) / 2)}
@@ -125,10 +132,26 @@ def _find_basis(fields: Fields, settings: AnalysisSettings) -> Fields:
     rest = [field for field in rest if field.name not in decided]
     for copy, original in find_copies(rest).items():
         decided |= _cast([fields[copy]], "ignore", f"a copy of {original}")
+    # Subject and run numbers say how the rows were gathered, so never join in as categories.
+    numbered = [f for f in rest if f.name not in decided and is_code(f) and is_named_id(f)]
+    told = {*settings.numbers, settings.value}
+    decided |= _describing([f for f in numbered if f.name not in told], IDENTIFIER, settings)
     rest = [_coded(field, settings) for field in rest if field.name not in decided]
     if any(field.column.reason == ITEM for field in decided.values()):
         return decided | _describing(rest, "background to the items", settings)
     return decided | _measures_or_categories(rest, fields, settings)
+
+
+def _keep_anonymous(fields: Fields, settings: AnalysisSettings) -> Fields:
+    """A category with a value for every row or two names them as surely as a label does."""
+    naming = [
+        field
+        for field in fields.values()
+        if settings.anonymous
+        and (field.column.role, field.column.kind) == ("describe", "category")
+        and len(field.column.levels) >= max(MOST_CLASSES, field.filled / 2)
+    ]
+    return _cast(naming, "ignore", "would name the rows")
 
 
 def _describing(fields: list[Field], reason: str, settings: AnalysisSettings) -> Fields:
@@ -149,7 +172,7 @@ def _measures_or_categories(
     rest: list[Field], fields: Fields, settings: AnalysisSettings
 ) -> Fields:
     """A category parts the rows perfectly, so it may join in only among several of its kind."""
-    coded = {field.name for field in rest if is_flag(field)} | _class_column(rest)
+    coded = {field.name for field in rest if is_flag(field)} | class_columns(rest)
     coded -= {*settings.numbers, settings.value}
     measures = [field for field in rest if field.is_number and field.name not in coded]
     categories = [field for field in rest if not field.is_number or field.name in coded]
@@ -165,14 +188,3 @@ def _measures_or_categories(
     reason = "a category beside measures" if decided else "one category cannot make groups"
     categories = [field.as_category() if field.is_number else field for field in categories]
     return decided | _cast(categories, "describe", reason)
-
-
-def _class_column(fields: list[Field]) -> set[str]:
-    """A file with no header often ends with its known classes: 1, 2, 3 beside true measures."""
-    if len(fields) < 3 or any(field.words != ("column",) for field in fields):
-        return set()
-    *others, last = fields
-    if not last.whole or any(field.whole for field in others):
-        return set()
-    low, high = last.bounds
-    return {last.name} if low in (0, 1) and high - low < last.distinct <= MOST_CLASSES else set()

@@ -1,49 +1,41 @@
 """Columns that nobody would cluster on, each told from its own name and values."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from analyses.columns.field import Field, spread_out
+from analyses.columns.identifiers import (
+    MOST_CATEGORIES,
+    NEARLY_UNIQUE,
+    PLACE_CODES,
+    counts_rows,
+    is_long_code,
+    is_named_id,
+)
 from analyses.table import Role
 
 MOSTLY_EMPTY = 0.7
 """Past this share of empty cells, a column would be mostly our own imputation."""
-MOST_CATEGORIES = 50
-NEARLY_UNIQUE = 0.9
 SENTENCE = 50
 """Characters in the average cell of free text."""
-SURE_COUNTER = 20
-"""From this many rows, a measure would not take each of n consecutive values once by chance."""
-LONG_CODE = 10**8
 PHONE_NUMBERS = (10**6, 10**15)
 
-_ID = {"id", "ids", "uuid", "guid", "identifier", "ssn", "isbn", "sku", "ean", "iban"}
-_SERIAL = {"no", "nr", "num", "number", "key", "ref", "index", "idx", "#", "code"}
-_THINGS = (
-    "account|card|case|client|cust|customer|employee|household|invoice|item|member|obs|order|"
-    "participant|patient|person|policy|product|record|resp|respondent|row|sample|serial|session|"
-    "store|student|subject|ticket|transaction|user"
-)
-_NUMBERED_THING = re.compile(rf"(?:{_THINGS})(?:id|no|nr|num|number|key|#)")
-_PLACE_CODES = {"zip", "zipcode", "postcode", "postal", "plz", "cep", "fips"}
-_CODES = _PLACE_CODES | {
-    *("code", "cd", "type", "class", "category", "cat", "group", "cluster", "segment", "label"),
-    *("target", "species", "variety", "cultivar", "gender", "sex", "region", "country", "state"),
-    *("district", "county", "city", "channel", "status", "race", "ethnicity", "occupation"),
-    *("department", "dept", "origin", "marital", "religion"),
+_CALENDAR = {
+    **dict.fromkeys(("year", "yr", "jahr", "année", "año", "ano", "time_period"), (1800, 2200)),
+    **{"month": (1, 12), "day": (1, 31), "weekday": (0, 7)},
 }
-_QUANTITIES = {"per", "by", "of", "in", "n", "num", "number", "count", "total", "mean", "avg"}
-_CALENDAR = {"year": (1800, 2200), "yr": (1800, 2200), "month": (1, 12), "weekday": (0, 7)}
+_FIELDWORK = {"Progress", "Duration (in seconds)", "Finished"}
+"""What Qualtrics records beside the answers."""
 _REMARKS = {"comment", "comments", "note", "notes", "remark", "remarks", "feedback"}
-_PHONES = {"phone", "telephone", "tel", "mobile", "fax", "telefon", "telefono", "msisdn"}
+_PHONES = {
+    *("phone", "phonenumber", "cellphone", "telephone", "tel", "mobile", "fax", "whatsapp"),
+    *("msisdn", "telefon", "telefonnummer", "handy", "telefono", "teléfono", "téléphone"),
+}
 _NAMES = {"name", "names", "nom", "nome", "nombre", "title"}
 _AXES = {
     "latitude": {"lat", "latitude", "latitud", "breitengrad"},
     "longitude": {"lon", "lng", "long", "longitude", "longitud", "längengrad"},
 }
-_INDEX_NAMES = ("Column 1", "Unnamed: 0", "index", "rownames", "...1")
 _ANGLES = ("deg", "degrees", "dd", "wgs")
 _DEGREES = {"latitude": 90, "longitude": 360}
 
@@ -59,7 +51,7 @@ def mark_private(field: Field) -> Field:
         low, high = field.bounds if field.whole else (0, 0)
         dialled = PHONE_NUMBERS[0] <= low and high < PHONE_NUMBERS[1]
     else:
-        digits = pd.Series(field.as_text().values[spread_out(len(field.values))]).str.count(r"\d")
+        digits = _glance(field).str.count(r"\d")
         dialled = field.column.kind != "date" and bool(digits.median() >= 7)
     return field.having(private=True) if dialled else field
 
@@ -97,9 +89,9 @@ def unfit(field: Field) -> tuple[Role, str] | None:
         return "ignore", reason
     if kind == "date":
         return "ignore", "a date"
-    if _counts_rows(field):
+    if counts_rows(field):
         return "ignore", IDENTIFIER if is_named_id(field) else COUNTER
-    if is_named_id(field) or _is_long_code(field):
+    if is_named_id(field) or is_long_code(field):
         few = field.distinct <= min(MOST_CATEGORIES, field.filled / 5)
         return None if few else ("ignore", IDENTIFIER)
     if not field.is_number and (field.words[-1] in _REMARKS or _is_prose(field)):
@@ -114,74 +106,28 @@ def unfit(field: Field) -> tuple[Role, str] | None:
     return None
 
 
-def is_named_id(field: Field) -> bool:
-    if field.is_number and not field.whole:
-        return False
-    words = field.words
-    if words[-1] in _ID or words[0] == "id" or _NUMBERED_THING.fullmatch("".join(words[-2:])):
-        return True
-    if not _QUANTITIES.isdisjoint(words[:-1]):
-        return False
-    if words[-1] in _PLACE_CODES or words[-1] == "code":
-        return True
-    return words[-1] in _SERIAL - {"index"} and field.distinct == field.filled >= SURE_COUNTER
-
-
-def is_code(field: Field) -> bool:
-    """Integers whose name says that they stand for categories."""
-    if not field.whole or field.bounds[0] < 0:
-        return False
-    named = (
-        field.words[-1] in _CODES and _QUANTITIES.isdisjoint(field.words) and field.bounds[0] <= 1
-    )
-    return (named or is_named_id(field)) and field.distinct <= min(
-        MOST_CATEGORIES, field.filled / 2
-    )
+def fieldwork(fields: list[Field]) -> list[Field]:
+    found = [field for field in fields if field.name in _FIELDWORK]
+    return found if len(found) == len(_FIELDWORK) else []
 
 
 def best_label(fields: list[Field]) -> Field | None:
     """The column that best names the rows: names before codes, and then the leftmost."""
 
     def merit(field: Field) -> tuple[bool, bool, bool]:
-        return not field.is_number, not is_named_id(field), not _NAMES.isdisjoint(field.words)
+        worded = not field.is_number and bool(_glance(field).str.contains(r"\p{L}").any())
+        return worded, is_named_id(field) != worded, not _NAMES.isdisjoint(field.words)
 
     able = [
         field
         for field in fields
         if (field.column.kind == "text" or field.column.reason == IDENTIFIER)
-        and (not field.is_number or (is_named_id(field) and field.words[-1] not in _PLACE_CODES))
+        and (not field.is_number or (is_named_id(field) and field.words[-1] not in PLACE_CODES))
         and field.column.reason != "free text"
         and not field.column.private
         and field.distinct >= NEARLY_UNIQUE * len(field.values)
     ]
     return max(able, key=merit, default=None)
-
-
-def is_saved_index(fields: list[Field]) -> bool:
-    """Whether the first column is the row numbers that pandas and R write, with no name."""
-    first, *others = fields
-    nameless = first.name in _INDEX_NAMES and any(f.words != first.words for f in others)
-    return nameless and first.whole and first.distinct == len(first.values)
-
-
-def _counts_rows(field: Field) -> bool:
-    """Each of n consecutive integers once, or nearly so where the name admits to numbering."""
-    if not field.whole or field.column.missing:
-        return False
-    rows, (low, high) = len(field.values), field.bounds
-    if " ".join(field.words) in _SERIAL | {"row"} and (np.diff(field.values) > 0).all():
-        return True
-    if high - low + 1 != rows or field.distinct != rows:
-        return False
-    return rows >= SURE_COUNTER or bool((np.diff(field.values) == 1).all())
-
-
-def _is_long_code(field: Field) -> bool:
-    """Unique, of one length and long, as account numbers and time stamps are."""
-    if not field.whole or field.filled < SURE_COUNTER or field.bounds[0] < LONG_CODE:
-        return False
-    same_length = len({len(f"{end:.0f}") for end in field.bounds}) == 1
-    return same_length and field.distinct == field.filled and bool((field.observed % 10).any())
 
 
 def _last_word(field: Field) -> str:
@@ -190,7 +136,8 @@ def _last_word(field: Field) -> str:
 
 
 def _is_prose(field: Field) -> bool:
-    if field.column.kind != "text":
-        return False
-    cells = pd.Series(field.values[spread_out(len(field.values))])
-    return bool(cells.str.len().mean() > SENTENCE)
+    return field.column.kind == "text" and bool(_glance(field).str.len().mean() > SENTENCE)
+
+
+def _glance(field: Field) -> pd.Series:
+    return pd.Series(field.as_text().values[spread_out(len(field.values))])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from analyses.errors import InputError
 from report.api import make_report
 from report.folder import check_free
 from report.settings import Settings
@@ -13,6 +14,11 @@ from report.writing import file_names, start_workers, write_outputs
 
 
 def run(source: str, output: Path | None, settings: Settings) -> int:
+    if settings.frozen:
+        raise InputError(
+            "`frozen` keeps a scheduled report's groups, and `run` always finds new ones. "
+            "Use `refresh`, or `assign` to put rows into an earlier report's groups."
+        )
     with start_workers(settings) as workers:
         write_report(source, output or _default_folder(source), settings, workers)
     return 0

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from analyses.errors import InputError
 from report.sources.header import COLUMNS_SEEN, FIGURE, ROWS_SEEN, Row
@@ -15,6 +15,7 @@ SAMPLE = 2**17
 """Characters that each way of parting them is tried on."""
 HEADED = 0.3
 """What a dialect gains if it gives a row of words as long as the other rows."""
+_ATTRIBUTE = re.compile(r"""^@attribute\s+('[^']*'|"[^"]*"|\S+)""", re.IGNORECASE | re.MULTILINE)
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -63,6 +64,14 @@ def _unquoted(text: str) -> str:
     return "\n".join("".join(row) for row in csv.reader(io.StringIO(text)))
 
 
+def _from_arff(text: str) -> str:
+    """Weka's format declares each column on a line of its own."""
+    names = [name.strip("'\"") for name in _ATTRIBUTE.findall(text)]
+    lines = (line for line in text.split("\n") if not line.startswith(("@", "%")) and line.strip())
+    rows = csv.reader(lines, quotechar="'", skipinitialspace=True)
+    return _as_tabs(chain([names] if names else [], rows))
+
+
 TABS, COMMAS = Dialect("\t", 0.4), Dialect(",", 0.2)
 SEPARATED = (TABS, Dialect(";", 0.4), Dialect("|", 0.4), COMMAS)
 SPACES, FIXED = Dialect("\t", -0.1, _at_spaces), Dialect("\t", -0.1, _at_blank_columns)
@@ -76,6 +85,8 @@ def find_dialect(head: str, given: str | None) -> Dialect:
         return SPACES if given == " " else Dialect(given)
     if stated := re.match(r'"?sep=([!#-~\t])', head):
         return Dialect(stated[1])
+    if re.match(r"(?:%.*\n|\s)*@relation\s", head, re.IGNORECASE):
+        return Dialect("\t", rewrite=_from_arff)
     sample = head[: max(SAMPLE, 3 * head.find("\n"))]
     sample = sample[: sample.rfind("\n") + 1] if len(sample) < len(head) else sample
     sample = "".join(islice(io.StringIO(sample), ROWS_SEEN))

@@ -1,12 +1,14 @@
 """Where a table starts among rows of text: below any titles, with or without a header."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import pyarrow as pa
 
 from analyses.columns.cells import NO_NUMBER
+from analyses.columns.numbers import FOOTNOTE_MARK
 from analyses.errors import InputError
 
 Row = list[str]
@@ -14,13 +16,17 @@ Row = list[str]
 ROWS_SEEN, COLUMNS_SEEN = 200, 60
 FIGURE = re.compile(
     r"[-+−(]?(?:[A-Z]{0,2}[$€£¥₹])? ?[-+]?[.,]?\d[\d\s.,'/:-]*(?:[eET][-+]?[\d:.]+Z?)? ?[%$€£]?\)?"
+    rf"{FOOTNOTE_MARK}?"
 )
 """A number or a date, loosely."""
+MOST_HEADINGS = 3
 SURELY_DATA = 3
 """After this many full rows of figures, no header is still to come."""
 LONG_RUN = 7
 """More numbers than this are not in rising order by chance."""
 YEARS = range(1700, 2200)
+_RESPONSE = ("Response", "Open-Ended Response")
+"""SurveyMonkey's second heading, where a question has no parts."""
 _NO_NUMBER = frozenset(NO_NUMBER) - {"x", "na", "nd"} | {"NA"}
 
 
@@ -30,6 +36,8 @@ class Header:
     """Empty if the table has no header."""
     body: int
     """The first row of data."""
+    meanings: Row = field(default_factory=list)
+    """A second row that spells out the names, as a survey's questions do."""
 
 
 def rows_of(cells: pa.Table, start: int, count: int) -> list[Row]:
@@ -70,12 +78,16 @@ def find_header(rows: list[Row], line: int | None) -> Header:
     full = full or [filled.index(usual)]
     figures = figure_columns([seen[at] for at in full[len(full) // 3 + 1 :]])
 
+    # Beside 2, 3 and 4, "5 (best)" is an answer, and it recurs as no heading does.
+    uses = Counter(cell for row in set(map(tuple, seen)) for cell in enumerate(row))
+    fresh = [[cell * (uses[at, cell] <= MOST_HEADINGS) for at, cell in enumerate(r)] for r in seen]
+
     headings: list[int] = []
     data = 0
     for at in full:
         if headings and seen[at] == seen[headings[0]]:
             continue
-        if is_heading(seen[at], figures) or (not data and _is_series(seen, at, figures)):
+        if is_heading(fresh[at], figures) or (not data and _is_series(seen, at, figures)):
             headings = [*headings, at] if at - 1 in headings else [at]
         elif (data := data + (filled[at] >= usual and not _is_remark(seen[at]))) >= SURELY_DATA:
             break
@@ -100,17 +112,25 @@ def _from_headings(
     """Of several heading rows, the most varied has the names; the rest are groups or units."""
     named = max(headings, key=lambda at: (not _is_remark(seen[at]), len(set(seen[at]) - {""})))
     # Below the names, one word in the only column of figures is more likely a slip than a unit.
-    cells, body = rows[named], (headings[-1] if len(figures) > 1 else named) + 1
+    body = (headings[-1] if len(figures) > 1 else named) + 1
     while body < len(seen) - 1 and _is_units(seen[body], figures):
         body += 1
+    cells, above = rows[named], rows[named - 1] if named else []
+    below = rows[named + 1] if named + 1 < body else []
     stated = [cell for cell in cells if cell]
-    if (
-        named
-        and (len(set(stated)) < len(stated) or not cells[0])
-        and sum(map(bool, rows[named - 1])) > 1
-    ):
-        cells = _under_groups(rows[named - 1], cells)
-    return Header(cells, body)
+    if any(lower and not upper for upper, lower in zip(cells[1:], below[1:], strict=False)):
+        cells, below = _under_groups(cells, below), []
+    elif (len(set(stated)) < len(stated) or not cells[0]) and sum(map(bool, above)) > 1:
+        cells = _under_groups(above, cells)
+    # Pivot tables and pandas name the first column on a line of its own, below the others.
+    if body > 1 and len(figures) > 1 and body < len(seen) - 1 and _is_corner(seen[body]):
+        cells, body = [cells[0] or seen[body][0], *cells[1:]], body + 1
+    spelt_out = len(set(below)) == len(cells) and len("".join(below)) > len("".join(cells))
+    return Header(cells, body, below if spelt_out else [])
+
+
+def _is_corner(row: Row) -> bool:
+    return is_word(row[0]) and not any(row[1:])
 
 
 def _is_units(row: Row, figures: list[int]) -> bool:
@@ -127,7 +147,10 @@ def _under_groups(groups: Row, names: Row) -> Row:
     joined, group = [], ""
     for above, name in zip(groups + [""] * len(names), names, strict=False):
         group = above.strip() or group
-        joined.append(f"{group} {name}" if name and names.count(name) > 1 else name or above)
+        if not name or name in _RESPONSE:
+            joined.append(above)
+        else:
+            joined.append(f"{group} {name}" if names.count(name) > 1 else name)
     return joined
 
 

@@ -34,4 +34,8 @@ def lay_out(
         for at, block in enumerate(table_rows(narrowed, headers if header.cells else [])):
             yield Block(block.cells, block.notes if at else notes + block.notes)
 
-    return Sheet(column_names(headers), blocks)
+    names, meanings = column_names(headers), dict(enumerate(header.meanings))
+    descriptions = {
+        name: meanings[at] for name, at in zip(names, kept, strict=True) if meanings.get(at)
+    }
+    return Sheet(names, blocks, descriptions=descriptions)

@@ -88,6 +88,13 @@ def _opener(path: Path) -> Callable[[], IO[bytes]]:
 
 def _read(file: File, settings: Settings) -> Sheet:
     start, suffixes = file.start(1024), Path(file.name.lower()).suffixes
+    if suffixes[-1:] == [".toml"]:
+        raise InputError(
+            f"{file.name} holds settings, not a table. Give it to `refresh`, or to `run` after "
+            "the table and --config."
+        )
+    if settings.query:
+        raise InputError(f"`query` is for databases, and {file.name} is not one. Leave it out.")
     if not start:
         raise InputError(f"{file.name} is empty.")
     if _NO_TABLE.match(start):

@@ -102,3 +102,29 @@ def test_an_unguarded_script_can_use_two_jobs(source):
         [sys.executable, script], cwd=source.parent, capture_output=True, text=True
     )
     assert (done.stdout, done.stderr) == ("started\n2 <iframe\n", "")
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("t.csv --frozen", "`assign`"),
+        ("t.csv --format none,html", "one or the other"),
+        ("t.csv --mixture-groups 0", "from 1 up"),
+        ("t.csv --query t", "is for databases"),
+        ("t.csv --config plan.toml", "refresh plan.toml"),
+        ("plan.toml", "holds settings"),
+        ("t.csv --config sqlite://ann:secret@/t.db", "ann:***@"),
+    ],
+)
+def test_a_mistaken_command_is_told_its_remedy(words, said, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("a,b\n1,2\n3,5\n8,1\n9,9\n")
+    (tmp_path / "plan.toml").write_text('[reports.t]\nsource = "t.csv"\n')
+    assert main(["run", *words.split(), "--jobs", "1"]) == 2
+    assert said in capsys.readouterr().err
+
+
+def test_a_usage_error_does_not_quote_a_password(capsys):
+    with pytest.raises(SystemExit):
+        main(["run", "t.csv", "sqlite://ann:secret@/t.db"])
+    assert "ann:***@" in capsys.readouterr().err

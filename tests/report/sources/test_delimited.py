@@ -209,3 +209,39 @@ def test_a_file_that_changes_between_two_readings_is_refused(tmp_path, monkeypat
 def test_a_gap_in_aligned_text_shifts_no_cell(read):
     gappy = EXPECTED.assign(people=EXPECTED.people.mask(EXPECTED.people == 45))
     pd.testing.assert_frame_equal(read(gappy.to_string(index=False, na_rep="")).values, gappy)
+
+
+def test_flags_and_footnote_marks_leave_numbers_as_numbers(read):
+    table = read("geo\t2019 \t2020 \nBE\t4.5 p\t: c\nBG\t6 bp\t7[1]\nCZ\t2 e\t8*\nDK\t3\t9 ± 1\n")
+    assert table.values["2019"].tolist() == [4.5, 6, 2, 3]
+    assert table.values["2020"].fillna(0).tolist() == [0, 7, 8, 9]
+
+
+def test_worded_ends_of_a_rating_are_not_taken_for_headings(read):
+    answers = np.random.default_rng(0).choice(["1 (worst)", "2", "3", "4", "5 (best)"], (40, 6))
+    answers[1] = "5 (best)"
+    table = read(pd.DataFrame(answers).add_prefix("q").to_csv(index=False))
+    assert (table.rows, table.columns[0].name) == (40, "q0")
+
+
+@pytest.mark.parametrize(
+    ("headings", "names"),
+    [
+        ("town,Size,\n,people,area\n", ["town", "people", "area"]),
+        (",people,area\n,sum,sum\ntown,,\n", ["town", "people", "area"]),
+    ],
+)
+def test_headings_on_several_rows_are_joined(read, headings, names):
+    table = read(headings + BODY)
+    assert (table.rows, [column.name for column in table.columns]) == (6, names)
+
+
+def test_a_row_of_questions_describes_the_columns(read):
+    table = read(f'id,Q1,Q2\nTown,How many?,How large?\n"{{a}}","{{b}}","{{c}}"\n{BODY}')
+    assert [column.description for column in table.columns] == ["Town", "How many?", "How large?"]
+
+
+def test_arff_declares_its_columns(read):
+    declared = "@attribute town string\n@ATTRIBUTE 'people' real\n@attribute area real"
+    table = read(f"% A remark\n@relation towns\n\n{declared}\n@data\n{BODY}%\n")
+    pd.testing.assert_frame_equal(table.values, EXPECTED)
