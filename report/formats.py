@@ -143,7 +143,8 @@ def _decimals(value: float, digits: int) -> int:
 
 def _needed(values: list[float], most: int) -> int:
     """Decimals: fewer than `most` where they show every value exactly."""
-    return next((n for n in range(most) if all(round(each, n) == each for each in values)), most)
+    enough = (n for n in range(most) if all(math.isclose(round(x, n), x) for x in values))
+    return next(enough, most)
 
 
 FILTERS: dict[str, Callable[..., str]] = {

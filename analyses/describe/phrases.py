@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from analyses.describe.measuring import YES
 from analyses.describe.result import Trait
+from analyses.describe.traits import hidden_by_a_tie
 from analyses.table import Column
 
 NEARLY_ALL, MOST, FEW = 0.9, 0.6, 0.25
@@ -40,8 +41,8 @@ def _of_number(trait: Trait, way: int, column: Column, said: str) -> tuple[str, 
     thing, _, measure = said.rpartition(" ")
     if column.axis:
         return "", COMPASS[column.axis][way > 0] if way else "central"
-    if not way:
-        return "mid-range", said
+    if not way:  # where most rows share one value, it may well be the highest or the lowest
+        return "usual" if hidden_by_a_tie(trait) else "mid-range", said
     if said in WHOLE_NAMES:
         return "", WHOLE_NAMES[said][way > 0]
     if thing and measure in LAST_WORDS:

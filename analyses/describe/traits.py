@@ -61,7 +61,7 @@ def standing_out(described: Sequence[Trait], share: float) -> list[Trait]:
 
 def hidden_by_a_tie(trait: Trait) -> bool:
     """A group's median can equal the whole's, as where most rows are zero, and so show nothing."""
-    return trait.group.value == trait.whole.value
+    return trait.feature.statistic == "median" and trait.group.value == trait.whole.value
 
 
 def _reads_alike(trait: Trait) -> bool:

@@ -9,7 +9,7 @@ from analyses.describe.series import find_times
 from analyses.questions.pairs import FEW_VALUES
 from analyses.questions.result import Scaling
 from analyses.study import Study
-from analyses.values import Note
+from analyses.values import Fact, Note
 
 FEW_ROWS = 30
 ROWS_PER_COLUMN = 5  # the most lenient of the usual rules of thumb
@@ -28,7 +28,8 @@ def table_concerns(study: Study, scaling: Scaling) -> Iterator[Note]:
     if rows < FEW_ROWS:
         yield Note("few_rows", "caution", {"rows": rows})
     if rows < ROWS_PER_COLUMN * columns:
-        yield Note("few_rows_for_columns", "concern", {"rows": rows, "columns": columns})
+        facts: dict[str, Fact] = {"rows": rows, "columns": columns}
+        yield Note("few_rows_for_columns", "caution" if rows < columns else "concern", facts)
     if scaling.dominant and not scaling.applied:
         share = scaling.columns[0].before
         yield Note("unscaled_dominates", "caution", {"column": scaling.dominant, "share": share})

@@ -176,7 +176,7 @@ def _cautions(
     ]
     if choices:
         changes = tuple(dict.fromkeys(trial.change for trial in choices))
-        moved = max(trial.moved for trial in choices)
+        moved = max(trial.moved for trial in failed if trial.change in changes)
         yield Note("fragile", "caution", {"changes": changes, "moved": moved})
     if vital := [trial for trial in failed if trial.change == "column"]:
         names, moved = tuple(trial.option for trial in vital), max(trial.moved for trial in vital)

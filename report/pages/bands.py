@@ -12,6 +12,7 @@ _SCALES: dict[str, dict[str, float]] = {
     "cophenetic": {"faithful": 0.745, "rough": -1},
     "shown": {"most": 0.695, "half": 0.495, "little": 0},
     "correlation": {"strong": 0.7, "moderate": 0.4, "weak": 0},
+    "loading": {"marked": 0.2, "slight": 0},
     "largest_group": {"swallowing": 0.9, "ordinary": 0},
     "moved": {"many": 0.1, "few": 0},
     "noise": {"much": 0.2, "little": 0},

@@ -18,10 +18,10 @@ def halves(rows, width, apart):
 @pytest.mark.parametrize(
     ("rows", "width", "apart", "structure", "reason"),
     [
-        (500, 4, 0, "none", "one continuous spread"),
+        (500, 4, 0, "none", "little more than chance"),
         (40, 4, 0, "none", "so small a table"),
         (8, 2, 0, "none", "so small a table"),
-        (500, 6, 3.7, "overlapping", "near a border"),
+        (500, 6, 3.7, "overlapping", "much like members"),
         (5000, 1, 3, "overlapping", "run into one another"),
         (500, 4, 7, "distinct", "separate crowds"),
         (20, 2, 12, "distinct", "none lie between"),
