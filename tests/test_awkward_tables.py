@@ -95,3 +95,10 @@ def test_a_distinct_half_per_cent_of_a_large_table_is_found():
     small = analysis.description.groups[-1]
     assert small.size == pytest.approx(1000, abs=20)
     assert np.mean(analysis.rows.cluster[:1000] == small.id) > 0.98
+
+
+def test_density_clustering_of_tight_crowds_sees_a_bounded_sample():
+    frame, truth = blobs(12 * 15_000, [[40 * (at % 4), 40 * (at // 4)] for at in range(12)])
+    analysis = build(frame, method="dbscan")
+    assert adjusted_rand_score(truth, analysis.rows.cluster) == 1
+    assert len(analysis.sample.rows) <= 5_000  # All of one crowd's neighbours would take 1.8 GB.

@@ -20,8 +20,8 @@ PLACE_CODES = {
     *("fips", "statefp", "countyfp", "tract"),
 }
 _ID = {"id", "ids", "uuid", "guid", "identifier", "ssn", "isbn", "sku", "ean", "iban"}
-_SERIAL = {"no", "nr", "num", "number", "key", "ref", "idx", "#", "code"}
-_ORDER = _SERIAL | {"index", "row", "rk"}
+SERIAL = {"no", "nr", "num", "number", "key", "ref", "idx", "#", "code"}
+_ORDER = SERIAL | {"index", "row", "rk"}
 _THINGS = (
     "account|card|case|client|cust|customer|emp|employee|household|invoice|item|member|obs|order|"
     "participant|patient|person|policy|product|record|resp|respondent|row|sample|serial|session|"
@@ -58,7 +58,7 @@ def is_named_id(field: Field) -> bool:
         return True
     # "Cell number" may be a count, so one repeat clears it.
     repeats = words[-1] in _QUANTITIES and field.distinct < field.filled
-    return words[-1] in _SERIAL and not repeats and _nearly_unique(field)
+    return words[-1] in SERIAL and not repeats and _nearly_unique(field)
 
 
 def is_code(field: Field) -> bool:

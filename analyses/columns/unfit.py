@@ -8,6 +8,7 @@ from analyses.columns.identifiers import (
     MOST_CATEGORIES,
     NEARLY_UNIQUE,
     PLACE_CODES,
+    SERIAL,
     counts_rows,
     is_long_code,
     is_named_id,
@@ -45,11 +46,13 @@ SPARSE, EMPTY, CONSTANT = "mostly empty", "empty", "the same in every row"
 
 def mark_private(field: Field) -> Field:
     """Phone numbers can be bare digits, which only the column's name gives away."""
-    if _PHONES.isdisjoint(field.words) and field.words[0] != "contact":
+    if _PHONES.isdisjoint((*field.words, field.name.casefold())) and field.words[0] != "contact":
         return field
     if field.is_number:
         low, high = field.bounds if field.whole else (0, 0)
-        dialled = PHONE_NUMBERS[0] <= low and high < PHONE_NUMBERS[1]
+        # "Mobile subscriptions" are a count, which comes in all lengths.
+        named = field.words[-1] in {*_PHONES, *SERIAL, "contact"}
+        dialled = PHONE_NUMBERS[0] <= low and high < PHONE_NUMBERS[1] and (named or high < 10 * low)
     else:
         digits = _glance(field).str.count(r"\d")
         dialled = field.column.kind != "date" and bool(digits.median() >= 7)

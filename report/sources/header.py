@@ -20,6 +20,7 @@ FIGURE = re.compile(
 )
 """A number or a date, loosely."""
 MOST_HEADINGS = 3
+"""A cell that comes in more rows of its column than this is data."""
 SURELY_DATA = 3
 """After this many full rows of figures, no header is still to come."""
 LONG_RUN = 7
@@ -119,7 +120,10 @@ def _from_headings(
     below = rows[named + 1] if named + 1 < body else []
     stated = [cell for cell in cells if cell]
     if any(lower and not upper for upper, lower in zip(cells[1:], below[1:], strict=False)):
-        cells, below = _under_groups(cells, below), []
+        # Below a cell that is not merged with the next, there is only its unit.
+        columns = zip(cells, [*cells[1:], "end"], below, strict=False)
+        parts = ["" if upper and beside else lower for upper, beside, lower in columns]
+        cells, below = _under_groups(cells, parts + [""] * (len(cells) - len(parts))), []
     elif (len(set(stated)) < len(stated) or not cells[0]) and sum(map(bool, above)) > 1:
         cells = _under_groups(above, cells)
     # Pivot tables and pandas name the first column on a line of its own, below the others.
@@ -137,6 +141,8 @@ def _is_units(row: Row, figures: list[int]) -> bool:
     """A row below the names with no figure and no label, or a Markdown rule."""
     if all(re.fullmatch(r":?[-=+]{3,}:?|", cell) for cell in row):
         return any(row)
+    if not row[0] and 0 not in figures and set(row) == {"", "-"}:
+        return True
     worded = any(is_word(row[at]) for at in figures if at < len(row))
     unlabelled = worded and (not row[0] or (0 in figures and len(figures) > 1))
     return unlabelled and not any(map(FIGURE.fullmatch, row))

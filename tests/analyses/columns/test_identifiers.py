@@ -17,6 +17,8 @@ SCATTERED = 10_000 + np.random.default_rng(1).permutation(9_000)[:60]
         ("Code INSEE", SCATTERED, False),
         ("Overall rank", 1 + ROWS - ROWS // 9, False),
         ("Wine", 1 + ROWS // 20, False),
+        ("WhatsApp", 9_876_500_000 + SCATTERED // 1_000, False),
+        ("Mobile subscriptions", 10**6 * (1 + SCATTERED % 977), True),
         ("paid", SCATTERED, True),
         ("ticket", 5 + ROWS * 7 % 31, True),
         ("Nº de hijos", ROWS % 5, True),
