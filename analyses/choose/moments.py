@@ -10,8 +10,8 @@ from scipy.special import betainc
 
 from analyses.methods.mixture.ties import blur_of
 from analyses.partitions import indicators
+from analyses.principal import components
 from analyses.values import Floats, Ints
-from analyses.verdict.views import components
 
 MOST_COMPONENTS = 16
 ROWS_PER_COMPONENT = 3

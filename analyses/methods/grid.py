@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from analyses.methods.candidates import from_labels, specks_as_noise, variants
 from analyses.methods.protocol import Fit, Method, Search
 from analyses.partitions import NOISE
+from analyses.principal import principal_axes
 from analyses.space import Space
 from analyses.values import Floats, Ints
 
@@ -28,7 +29,7 @@ def _leading_components(points: Floats) -> Floats:
     if points.shape[1] <= MOST_AXES:
         return points
     centred = points - points.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, -MOST_AXES:]
+    axes = principal_axes(centred)[1][:, :MOST_AXES]
     return np.asarray(centred @ (axes * np.sign(axes.sum(axis=0) + np.finfo(float).tiny)))
 
 

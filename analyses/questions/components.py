@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from analyses.prepare.encoding import Encoding
+from analyses.principal import principal_axes
 from analyses.questions.pairs import explained
 from analyses.questions.result import Arrow, Component, Components, Ellipse, Loading
 from analyses.study import Study
@@ -14,16 +15,14 @@ LISTED, LOADINGS, ARROWS, NAMED = 10, 8, 8, 3
 ENOUGH = 0.8
 WORTH_NAMING = 0.5  # of the largest loading
 MANY, NEARLY_EVERY = 5, 0.8
-NEGLIGIBLE = 1e-12
 ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))  # holds 95% of a normal in two dimensions
 
 
 def principal_components(study: Study, encoded: Floats) -> Components:
     """`encoded` is the sample before any reduction, whose variance the shares are of."""
     centred = study.sample.space.points - study.sample.space.points.mean(axis=0)
-    variances, vectors = np.linalg.eigh(centred.T @ centred / len(centred))
-    kept = np.flatnonzero(variances > NEGLIGIBLE * variances[-1])[::-1]
-    variances, vectors = variances[kept], vectors[:, kept[:2]]
+    variances, vectors = principal_axes(centred)
+    vectors = vectors[:, :2]
     total, loadings = variances.sum(), vectors
     if study.preparation.components is not None:
         total = max(total, np.ma.masked_invalid(encoded).var(axis=0).sum())

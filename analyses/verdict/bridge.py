@@ -13,9 +13,9 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import bdtr
 
+from analyses.principal import components
 from analyses.values import Floats
 from analyses.verdict.result import Finding
-from analyses.verdict.views import components
 
 MOST_ROWS, MOST_COMPONENTS = 1500, 5
 # The rows in a ball on the path: few for a narrow clean gap, more for one strewn with noise.

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.special import stdtr
 
 from analyses.methods.lloyd import lloyd, spread_centres, sums_of_squares
+from analyses.principal import components
 from analyses.values import Floats
 from analyses.verdict.references import structureless_tables
 from analyses.verdict.result import Finding
-from analyses.verdict.views import NEGLIGIBLE, components, normal_scores
+from analyses.verdict.views import NEGLIGIBLE, normal_scores
 
 MOST_ROWS, MOST_COMPONENTS = 1000, 5
 # A small table gets more references: they are cheap, and steady the p-value.

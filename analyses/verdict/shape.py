@@ -13,10 +13,11 @@ from scipy.special import chdtrc, gammaln
 
 from analyses.methods.mixture.features import Features
 from analyses.methods.mixture.starts import kmeans_starts, plain_and_sphered
+from analyses.principal import components
 from analyses.values import Floats
 from analyses.verdict.bend import BEND_DEGREE, straightened
 from analyses.verdict.result import Finding
-from analyses.verdict.views import NEGLIGIBLE, components, normal_scores
+from analyses.verdict.views import NEGLIGIBLE, normal_scores
 
 MOST_ROWS = 1000
 ROWS_PER_COMPONENT, MOST_COMPONENTS = 20, 5

@@ -14,9 +14,9 @@ from scipy.special import xlogy
 from analyses.methods.kmeans import kmeans_many
 from analyses.methods.mixture.starts import plain_and_sphered
 from analyses.partitions import group_means
+from analyses.principal import components
 from analyses.values import Floats, Ints
 from analyses.verdict.result import Finding
-from analyses.verdict.views import components
 
 BINS = 64
 CROWD_WIDTHS = (2, 4, 7, 11, 16, 22)

@@ -7,6 +7,7 @@ from scipy.special import ndtri
 
 from analyses.partitions import group_means, renumbered
 from analyses.prepare.imputing import MOST_DONORS, impute
+from analyses.principal import components
 from analyses.space import Space
 from analyses.values import Floats, Ints
 
@@ -49,14 +50,6 @@ def normal_scores(columns: Floats) -> Floats:
     scores = ndtri(np.transpose(ranks) / (2 * len(columns)))
     scores -= scores.mean(axis=0)
     return np.asarray(scores * columns.std(axis=0) / np.maximum(scores.std(axis=0), NEGLIGIBLE))
-
-
-def components(columns: Floats, most: int) -> Floats:
-    """The rows' scores on the leading principal components, in units of the first one's spread."""
-    centred = columns - columns.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-    real = variances > NEGLIGIBLE * variances[-1]
-    return np.asarray(centred @ axes[:, real][:, ::-1][:, :most] / np.sqrt(variances[-1]))
 
 
 def _numbers_and_codes(space: Space) -> tuple[list[Floats], list[Ints]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyses.methods.mixture.ties import blur_of
+from analyses.principal import principal_axes
 from analyses.values import Floats
 
 # A full covariance costs the square of the columns, in time and in rows to estimate it from.
@@ -54,7 +55,5 @@ def _independent_columns(centred: Floats) -> Floats:
 
 
 def _leading_components(centred: Floats) -> Floats:
-    _, singular, directions = np.linalg.svd(centred, full_matrices=False)
-    real = int((singular**2 > REDUNDANT * singular[0] ** 2).sum())
     supported = max(len(centred) // ROWS_PER_COMPONENT, 1)
-    return np.asarray(directions[: min(real, supported, MOST_COMPONENTS)].T)
+    return principal_axes(centred, REDUNDANT)[1][:, : min(supported, MOST_COMPONENTS)]
