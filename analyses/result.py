@@ -30,6 +30,8 @@ class Analysis:
     scoreboard: Scoreboard
     mixtures: MixtureTable | None
     resampling: Resampling
+    structureless_jaccard: float
+    """What `resampling.jaccard` would be if the table had no groups."""
     homogeneity: Homogeneity
     k_evidence: KEvidence
     sensitivity: Sensitivity

@@ -25,7 +25,7 @@ from analyses.track.identity import identify
 from analyses.track.incumbent import carry_over
 from analyses.validate.homogeneity import measure_homogeneity
 from analyses.validate.number_of_groups import weigh_k
-from analyses.validate.resampling import resample
+from analyses.validate.resampling import resample, structureless_jaccard
 from analyses.validate.scoreboard import score_methods
 from analyses.validate.sensitivity import probe_sensitivity
 from analyses.verdict.conclusion import conclude
@@ -33,6 +33,7 @@ from analyses.verdict.evidence import find_evidence
 
 _CHECKS = (
     resample,
+    structureless_jaccard,
     probe_sensitivity,
     weigh_k,
     score_methods,
@@ -82,7 +83,7 @@ def analyse(
         chosen=chosen,
         ids=present,
     )
-    resampling, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
+    resampling, baseline, sensitivity, k_evidence, scoreboard, homogeneity, answers = run(
         [partial(check, study) for check in _CHECKS]
     )
 
@@ -101,6 +102,7 @@ def analyse(
         scoreboard=scoreboard,
         mixtures=fits["mixture"].mixtures,
         resampling=resampling,
+        structureless_jaccard=baseline,
         homogeneity=homogeneity,
         k_evidence=k_evidence,
         sensitivity=sensitivity,

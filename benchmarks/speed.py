@@ -89,16 +89,18 @@ def measure(*command: object, **environment: str) -> tuple[float, float]:
         with tempfile.TemporaryFile() as log:
             words = [str(word) for word in command]
             process = subprocess.Popen(words, stdout=log, stderr=log, env=ENVIRONMENT | environment)
-            while process.poll() is None:
+            # Watching takes time from the command, so only the first run is watched.
+            while not times and process.poll() is None:
                 with suppress(psutil.Error):
                     parent = psutil.Process(process.pid)
                     family = [parent, *parent.children(recursive=True)]
                     peak = max(peak, sum(member.memory_info().rss for member in family))
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.1)
+            status = process.wait()
             times.append(time.perf_counter() - start)
             log.seek(0)
-            if process.wait() != 0 and "--no-such-option" not in words:
+            if status != 0 and "--no-such-option" not in words:
                 sys.exit(f"{words} failed:\n{log.read().decode()}")
     return statistics.median(times), peak / 1e9
 

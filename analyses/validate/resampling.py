@@ -33,7 +33,7 @@ Repeat = tuple[Ints, Candidate | None]
 
 def resample(study: Study, resamples: int | None = None) -> Resampling:
     space, chosen = study.sample.space, study.chosen
-    resamples = resamples or (RESAMPLES_IF_SMALL if len(space) <= SMALL_ROWS else RESAMPLES)
+    resamples = resamples or _usual_resamples(space)
     rng = np.random.default_rng(study.settings.seed)
     repeats = [
         (rows, refit(chosen, space.take(rows), seed, links_among(study, rows)))
@@ -48,9 +48,29 @@ def resample(study: Study, resamples: int | None = None) -> Resampling:
         rows=min(len(space), MOST_DRAWS),
         groups=tuple(sorted(groups, key=lambda group: group.id)),
         jaccard=float(np.mean([group.jaccard for group in groups])),
-        structureless=_structureless_jaccard(study, resamples // RESAMPLES_PER_REFERENCE, rng),
         confidence=_confidence(study, repeats),
     )
+
+
+def structureless_jaccard(study: Study) -> float:
+    """The same method's mean Jaccard on tables like this one but with no groups.
+
+    A table in which it finds no groups scores 0.
+    """
+    real, rng = study.sample.space, np.random.default_rng(study.settings.seed)
+    distance = "euclidean" if real.metric.name == "gower" else real.metric.name
+    scores = np.zeros(_usual_resamples(real) // RESAMPLES_PER_REFERENCE)
+    for table in range(len(scores)):
+        space = Space.of(structureless(real.points[:MOST_DRAWS], rng), distance)
+        if found := refit(study.chosen, space, table):
+            draws = _draws(len(space), REFERENCE_RESAMPLES, rng)
+            repeats = [(rows, refit(found, space.take(rows), seed)) for rows, seed in draws]
+            scores[table] = np.mean([np.mean(own) for own in _overlaps(found, repeats)])
+    return float(scores.mean())
+
+
+def _usual_resamples(space: Space) -> int:
+    return RESAMPLES_IF_SMALL if len(space) <= SMALL_ROWS else RESAMPLES
 
 
 def _draws(size: int, count: int, rng: np.random.Generator) -> Iterator[tuple[Ints, int]]:
@@ -76,20 +96,6 @@ def _stability(group: int, overlaps: list[float]) -> GroupStability:
     lowest: Band = "unstable" if mean > DISSOLVED else "dissolved"
     band = next((band for band, floor in BANDS.items() if mean >= floor), lowest)
     return GroupStability(group, mean, band, float(np.mean(np.array(overlaps) <= DISSOLVED)))
-
-
-def _structureless_jaccard(study: Study, tables: int, rng: np.random.Generator) -> float:
-    """A table in which the method finds no groups scores 0."""
-    real = study.sample.space
-    distance = "euclidean" if real.metric.name == "gower" else real.metric.name
-    scores = np.zeros(max(tables, 1))
-    for table in range(len(scores)):
-        space = Space.of(structureless(real.points[:MOST_DRAWS], rng), distance)
-        if found := refit(study.chosen, space, table):
-            draws = _draws(len(space), REFERENCE_RESAMPLES, rng)
-            repeats = [(rows, refit(found, space.take(rows), seed)) for rows, seed in draws]
-            scores[table] = np.mean([np.mean(own) for own in _overlaps(found, repeats)])
-    return float(scores.mean())
 
 
 def _confidence(study: Study, repeats: list[Repeat]) -> Confidence:

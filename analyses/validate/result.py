@@ -44,8 +44,6 @@ class Resampling:
     groups: tuple[GroupStability, ...]
     jaccard: float
     """The mean over the groups."""
-    structureless: float
-    """What that mean is for the same method on tables like this one but with no groups."""
     confidence: Confidence
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analyses.validate.resampling import resample
+from analyses.validate.resampling import resample, structureless_jaccard
 from tests.reference import lecture
 
 
@@ -22,16 +22,17 @@ def test_clear_groups_are_highly_stable_and_their_rows_sure(make_study, blobs, m
     assert [(group.id, group.band) for group in result.groups] == [
         (group, "highly stable") for group in (3, 5, 7)
     ]
-    assert result.jaccard > result.structureless
+    assert result.jaccard > structureless_jaccard(study)
     own = study.chosen.assigner.memberships(study.sample.space).max(axis=1)
     assert np.median(result.confidence(own)) > 0.99
 
 
 def test_one_long_cloud_is_stable_but_no_more_than_its_reference(make_study):
     cloud = np.random.default_rng(0).normal(size=(400, 2)) * [5, 1]
-    result = resample(make_study(cloud, 2, scale="none"))
+    study = make_study(cloud, 2, scale="none")
+    result = resample(study)
     assert result.jaccard > 0.9
-    assert result.structureless == pytest.approx(result.jaccard, abs=0.05)
+    assert structureless_jaccard(study) == pytest.approx(result.jaccard, abs=0.05)
 
     border, core, unknown = result.confidence(np.array([0.5, 0.99, np.nan]))
     assert border == pytest.approx(0.5, abs=0.2)
