@@ -24,7 +24,7 @@ def halves(rows, width, apart):
         (500, 6, 3.7, "overlapping", "much like members"),
         (5000, 1, 3, "overlapping", "run into one another"),
         (500, 4, 7, "distinct", "separate crowds"),
-        (20, 2, 12, "distinct", "none lie between"),
+        (20, 2, 12, "distinct", "few or none lie between"),
     ],
 )
 def test_the_verdict_follows_the_separation(rows, width, apart, structure, reason):

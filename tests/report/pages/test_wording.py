@@ -150,8 +150,8 @@ def test_a_weak_result_reads_as_weak(usarrests):
         resampling={
             "groups": (replace(first, jaccard=0.4, band="dissolved"), *others),
             "jaccard": 0.7,
-            "structureless": 0.8,
         },
+        structureless_jaccard=0.8,
         homogeneity={"silhouettes": (replace(silhouettes[0], mean=0.1), *silhouettes[1:])},
         scoreboard={"agreeing": ()},
     )
