@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from analyses.result import Analysis
     from analyses.table import Table
     from analyses.track.history import History
-    from report.sources.opening import Source
+    from report.sources.source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +73,8 @@ def make_report(
         with borrow_workers(settings) as workers:
             return make_report(source, settings, previous, workers)
 
-    from report.sources.opening import Source, open_source
+    from report.sources.opening import open_source
+    from report.sources.source import Source
 
     opened = source if isinstance(source, Source) else open_source(source, settings)
     if previous and settings.frozen:

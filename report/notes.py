@@ -17,7 +17,7 @@ def loader(templates: Path | None) -> jinja2.BaseLoader:
     return jinja2.ChoiceLoader([jinja2.FileSystemLoader(templates), ours]) if templates else ours
 
 
-def compiled(purpose: str) -> jinja2.BytecodeCache:
+def bytecode_cache(purpose: str) -> jinja2.BytecodeCache:
     """Jinja's private folder of compiled templates, which saves each later run half a second."""
     versions = f"{__version__}-{jinja2.__version__}"
     return jinja2.FileSystemBytecodeCache(pattern=f"cluster-report-{versions}-{purpose}-%s")
@@ -30,7 +30,9 @@ def word(note: Note, templates: Path | None = None) -> str:
 @cache
 def _macros(templates: Path | None) -> dict[str, Callable[..., str]]:
     environment = jinja2.Environment(
-        loader=loader(templates), undefined=jinja2.StrictUndefined, bytecode_cache=compiled("notes")
+        loader=loader(templates),
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=bytecode_cache("notes"),
     )
     environment.filters.update(FILTERS)
     files = environment.list_templates(filter_func=lambda name: name.startswith("notes/"))

@@ -9,6 +9,7 @@ from analyses.errors import InputError
 from report.api import make_report
 from report.folder import check_free
 from report.settings import Settings
+from report.sources.address import STANDARD_INPUT
 from report.workers import Workers
 from report.writing import file_names, start_workers, write_outputs
 
@@ -39,7 +40,7 @@ def write_report(source: str, folder: Path, settings: Settings, workers: Workers
 
 
 def _default_folder(source: str) -> Path:
-    is_file = source != "-" and "://" not in source
+    is_file = source != STANDARD_INPUT and "://" not in source
     return Path(f"{Path(source).name.partition('.')[0] if is_file else 'cluster'}-report")
 
 

@@ -11,7 +11,7 @@ from report.figures import style
 from report.figures.canvas import Box, Canvas, Facts
 from report.figures.labels import spread
 from report.figures.lettering import SIZE, shorten, width
-from report.figures.palette import Look, draw_key, mark
+from report.figures.palette import Look, draw_key, look_of, mark
 from report.figures.panel import Panel
 from report.figures.ribbons import ribbon
 from report.figures.scales import Scale
@@ -115,10 +115,7 @@ def _moments(times: Sequence[str]) -> list[str]:
 
 
 def _looks(groups: Iterable[Standing]) -> dict[int, Look]:
-    return {
-        g.id: Look(style.colour(g.colour), style.marker(g.colour), f"{g.id} {g.name}", g.id)
-        for g in groups
-    }
+    return {group.id: look_of(group) for group in groups}
 
 
 def _changes(analysis: Analysis) -> Changes:

@@ -24,5 +24,5 @@ class Figure:
     """In points, which are also the units of the `viewBox`."""
     height: float
     facts: dict[str, Fact] = field(default_factory=dict)
-    """What its title, caption and alt text need to know. `catalogue` lists them."""
+    """What its title, caption and alt text need to know. Its `draw_` function returns them."""
     spots: tuple[Spot, ...] = ()

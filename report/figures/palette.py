@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyses.describe.result import Group
+from analyses.track.result import Standing
 from analyses.values import Floats, Ints
 from report.figures import style
 from report.figures.canvas import Box, Canvas, Points
@@ -14,7 +15,7 @@ from report.figures.labels import Labeller
 from report.figures.lettering import shorten, width
 
 KEY_LINE, KEY_INDENT, KEY_GAP, KEY_LINES = 11.5, 11.0, 12.0, 4
-MOST_NAMED = 16
+MOST_NAMED_IN_KEY = 16
 """A longer key gives numbers only."""
 HIDDEN_SHARE = 0.12
 """A group's number moves aside if it would hide more of the group than about this."""
@@ -33,7 +34,7 @@ class Palette:
     """Another method's cluster that matches no group has an id of its own, and a spare look."""
 
     def __init__(self, groups: Sequence[Group], others: Iterable[Ints] = ()) -> None:
-        self._looks = {g.id: _look(g.colour, f"{g.id} {g.name}", g.id) for g in groups}
+        self._looks = {g.id: look_of(g) for g in groups}
         extra = sorted({int(id) for ids in others for id in np.unique(ids)} - {0, *self._looks})
         used = {group.colour for group in groups}
         spare = (index for index in range(len(used) + len(extra)) if index not in used)
@@ -67,6 +68,10 @@ class Palette:
             canvas.text(x, y, str(id), "center", colour=style.ink_on(look.colour), bold=True)
 
 
+def look_of(group: Group | Standing) -> Look:
+    return _look(group.colour, f"{group.id} {group.name}", group.id)
+
+
 def mark(canvas: Canvas, points: Points, look: Look, radius: float = 3) -> None:
     if look.marker == "dashes":
         canvas.lines([[(x - 4, y), (x + 4, y)] for x, y in points], look.colour, 0.8, dashed=True)
@@ -78,7 +83,7 @@ def mark(canvas: Canvas, points: Points, look: Look, radius: float = 3) -> None:
 
 def draw_key(canvas: Canvas, looks: Sequence[Look]) -> None:
     """Below all that is drawn: on one line if it fits, else in columns."""
-    if len(looks) > MOST_NAMED:
+    if len(looks) > MOST_NAMED_IN_KEY:
         looks = [look._replace(name=str(look.group)) if look.group else look for look in looks]
     room = [KEY_INDENT + width(look.name) + KEY_GAP for look in looks]
     if sum(room) > style.WIDTH:

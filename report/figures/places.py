@@ -131,10 +131,8 @@ def _points(analysis: Analysis) -> Places | None:
 def _quarters(where: Floats) -> list[str]:
     """Seen from the middle of the points, even if they straddle the date line."""
     bearings = np.exp(1j * np.radians(where[:, 0]))
-    east, north = (
-        (bearings * bearings.mean().conjugate()).imag > 0,
-        where[:, 1] > where[:, 1].mean(),
-    )
+    east = (bearings * bearings.mean().conjugate()).imag > 0
+    north = where[:, 1] > where[:, 1].mean()
     return [QUARTERS[index] for index in 2 * north + east]
 
 

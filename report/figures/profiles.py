@@ -26,7 +26,7 @@ COMPACT_FROM = 1e5
 def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
     description = analysis.description
     groups = description.groups
-    profiles = _lines_shown(
+    profiles = _profiles_shown(
         description, min(MOST_ROWS, max(FEWEST_ROWS, MOST_CELLS // len(groups)))
     )
     room = WIDEST_TITLE if len(groups) < 8 else WIDEST_TITLE * 0.65
@@ -56,7 +56,7 @@ def draw_heat_map(canvas: Canvas, analysis: Analysis) -> Facts:
     }
 
 
-def _lines_shown(description: Description, most: int) -> tuple[Profile, ...]:
+def _profiles_shown(description: Description, most: int) -> tuple[Profile, ...]:
     """The most telling. In a series those are neighbours, so its times are spread evenly."""
     if description.series is None or not description.is_mostly_series:
         return description.highlights[:most]

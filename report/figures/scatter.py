@@ -21,8 +21,9 @@ NAME_PADDING = 0.12
 JITTER = 0.3
 """Rows that share a few values would hide each other, so they move up to this much of a step."""
 VISIBLE_JITTER = 0.01
+"""Rows are left in place if they would move less than this share of the axis."""
 TWIN_JITTER = 0.012
-"""Like the last, as a share of the axis."""
+"""How far identical rows are shaken apart, as a share of the axis."""
 WIDEST_TERM = 150.0
 MOST_TIED = 0.25
 """A column in which more of the rows share one value makes a poor axis for the one picture."""

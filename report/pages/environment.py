@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from analyses.errors import InputError
 from report.formats import FILTERS
-from report.notes import compiled, loader
+from report.notes import bytecode_cache, loader
 from report.pages.bands import band, is_band
 
 _LOG = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def environment(templates: Path | None) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        bytecode_cache=compiled("pages"),
+        bytecode_cache=bytecode_cache("pages"),
     )
     pages.filters.update(FILTERS, band=band)
     pages.tests.update(band=is_band, known=math.isfinite)

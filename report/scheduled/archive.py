@@ -20,11 +20,9 @@ FORMAT = 1
 STAMP = "run.json"
 PATIENCE_SECONDS = 3600
 _RUN = re.compile(r"(\d{4,})-\d{4}-\d\d-\d\d")
-_UNFINISHED, _NEXT_LINK, _LOCK = (
-    ".cluster-report-run",
-    ".cluster-report-link",
-    ".cluster-report.lock",
-)
+_UNFINISHED = ".cluster-report-run"
+_NEXT_LINK = ".cluster-report-link"
+_LOCK = ".cluster-report.lock"
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from report import __version__
 from report.scheduled.plan import Job
-from report.sources.address import file_fingerprint, is_url
-
-_SQLITE = b"SQLite format 3\0"
+from report.sources.address import SQLITE_SIGNATURE, file_fingerprint, is_url
 
 
 def fingerprint(job: Job, data: str) -> dict[str, str]:
@@ -31,7 +29,8 @@ def file_data(address: str) -> str | None:
     if is_url(address) or not path.is_file():
         return None
     with path.open("rb") as file:
-        return None if file.read(len(_SQLITE)) == _SQLITE else file_fingerprint(path)
+        is_database = file.read(len(SQLITE_SIGNATURE)) == SQLITE_SIGNATURE
+    return None if is_database else file_fingerprint(path)
 
 
 @cache

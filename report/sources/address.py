@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 STANDARD_INPUT = "-"
+SQLITE_SIGNATURE = b"SQLite format 3\0"
 _URL = re.compile(r"[A-Za-z][\w+]+://")
 _SECRET = re.compile(
     r":/+[^:/]*:(?P<login>.*)@|(?:password|passwd|pwd|secret|token|odbc_connect)=(?P<option>[^&]*)",

@@ -121,22 +121,20 @@ def _figures(rows: list[Row]) -> int:
 def _fit(rows: list[Row], dialect: Dialect) -> float:
     """About the share of lines that it cuts into the usual number of cells; 0 if it will not do."""
     cut = [row for row in rows if len(row) > 1]
-    usual, figures = (
-        usual_length(cut),
-        _figures([row for row in cut if sum(map(bool, row)) > 1]) > 0,
-    )
+    usual = usual_length(cut)
+    has_figures = _figures([row for row in cut if sum(map(bool, row)) > 1]) > 0
     regular = [row for row in cut if len(row) == usual]
     spaced = dialect in (*ALIGNED, FIXED)
     # Between true separators, rows may stop short in a table that is still plainly one.
     share = (len(regular) if spaced else (len(regular) + len(cut)) / 2) / max(len(rows), 1)
     if (
         share <= 0.5
-        or (spaced and not figures)
+        or (spaced and not has_figures)
         or _is_one_column(rows, " " if spaced else dialect.separator)
     ):
         return 0
     headed = any(not _figures([row]) for row in regular[:3])
-    return share + dialect.merit * figures + HEADED * headed
+    return share + dialect.merit * has_figures + HEADED * headed
 
 
 def _is_one_column(rows: list[Row], separator: str) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from analyses.errors import InputError, did_you_mean
 from report.settings import Settings
-from report.sources.address import STANDARD_INPUT, is_url, without_password
+from report.sources.address import SQLITE_SIGNATURE, STANDARD_INPUT, is_url, without_password
 from report.sources.delimited import read_delimited
 from report.sources.files import ZIP, File
 from report.sources.limits import MAX_UNPACKED, check_unpacked
@@ -20,9 +20,6 @@ from report.sources.source import Source
 from report.sources.typed import from_frame, read_json, read_labelled, read_parquet
 from report.sources.workbooks import read_workbook
 
-__all__ = ["Source", "open_source"]
-
-_SQLITE = b"SQLite format 3\0"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[\[{])')
 _NO_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:%PDF-|<!doctype|<html|<\?xml)", re.IGNORECASE)
@@ -49,7 +46,7 @@ def open_source(source: str | PathLike[str] | pd.DataFrame, settings: Settings) 
         with path.open("rb") as pipe:
             return _open_stream(path.name, pipe, settings)
     file = File(path.name, _opener(path.resolve()))
-    if file.start(len(_SQLITE)) == _SQLITE:
+    if file.start(len(SQLITE_SIGNATURE)) == SQLITE_SIGNATURE:
         from report.sources.database import read_sqlite
 
         return Source(path.name, path, read_sqlite(path, settings.query))
@@ -111,7 +108,7 @@ def _read(file: File, settings: Settings) -> Sheet:
         return read_delimited(file, settings)
     try:
         return read(file, settings)
-    except InputError:
+    except InputError:  # It is a ValueError too, but is worded already.
         raise
     except (ValueError, OSError) as error:
         raise InputError(f"{file.name} cannot be read as {what}: {error}. Save it again.") from None
