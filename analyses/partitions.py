@@ -8,6 +8,8 @@ from analyses.space import Space
 from analyses.values import Floats, Ints
 
 NOISE = -1
+# Steinley (2004) calls an adjusted Rand index below this poor.
+POOR_AGREEMENT = 0.65
 _BLOCK_ROWS = 500
 
 

@@ -19,8 +19,8 @@ from analyses.values import Floats, Ints
 
 # Enough for a row's mean distance to a group to be right to a few per cent.
 LANDMARKS, FEWEST_LANDMARKS_IN_A_GROUP = 256, 20
-# A row is unlike any group at this multiple of the reach that 199 fitted rows in 200 keep within.
-UNLIKE = 1.5
+# A row is unlike any group at this multiple of the reach that this share of fitted rows keep to.
+UNLIKE, USUAL_SHARE = 1.5, 0.995
 _CELLS_IN_A_BLOCK = 1_000_000
 _ROWS_IN_CACHE = 1_000
 
@@ -53,7 +53,7 @@ def _choose_landmarks(space: Space, labels: Ints) -> Landmarks:
     distances = space.to(space.cells[rows])
     distances[distances == 0] = np.inf  # neither a row itself nor its duplicate is company
     nearest = distances.min(axis=1)
-    reach = UNLIKE * np.quantile(nearest[np.isfinite(nearest)], 0.995)
+    reach = UNLIKE * np.quantile(nearest[np.isfinite(nearest)], USUAL_SHARE)
     return Landmarks(space.cells[rows], labels[rows], float(reach))
 
 

@@ -13,6 +13,7 @@ _SCIPY_NAMES = {"maximum": "chebyshev", "manhattan": "cityblock"}
 
 # Work that is quadratic in the rows is done on this many: 32 MB of distances, 50 ms for a tree.
 HEAD_ROWS = 2000
+_BLOCK_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,9 @@ class Space:
     def nearest_in_head(self) -> Ints:
         """(n,) for each row, the closest row of `head`; those rows are their own."""
         size = len(self.head)
-        blocks = (self.take(slice(at, at + 256)) for at in range(size, len(self), 256))
+        blocks = (
+            self.take(slice(at, at + _BLOCK_ROWS)) for at in range(size, len(self), _BLOCK_ROWS)
+        )
         nearest = [block.to(self.head.cells).argmin(axis=1) for block in blocks]
         return np.concatenate([np.arange(size), *nearest])
 

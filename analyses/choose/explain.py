@@ -9,14 +9,12 @@ from analyses.choose.moments import EVEN_SPREAD
 from analyses.choose.pool import Pool
 from analyses.choose.ranking import ALL_BUT_THE_SAME, NEARLY_AS_GOOD, Ranking
 from analyses.choose.result import Option, Recommendation
-from analyses.partitions import silhouettes
+from analyses.partitions import POOR_AGREEMENT, silhouettes
 from analyses.settings import AnalysisSettings
 from analyses.space import Space
 from analyses.values import Bools, Note
 
 RUNNERS_UP = 3
-# Steinley (2004) calls an adjusted Rand index below this poor.
-POOR_AGREEMENT = 0.65
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _ACTORS = (
     *("visitor", "household", "donor", "card"),
 )
 _NOT_ADDED = {"price", "rate", "rating", "score", "age", "lat", "latitude", "lon", "longitude"}
+_UNRELIABLE = "halves of the log disagree"
 _QUANTITY = {"quantity", "qty", "units"}
 
 
@@ -99,7 +100,7 @@ def sum_up(
         notes.append(
             Note("log_rows_unowned", "caution", {"column": key.name, "records": key.column.missing})
         )
-    if noisy := tuple(f.name for f in summed if f.column.reason.startswith("halves")):
+    if noisy := tuple(f.name for f in summed if f.column.reason.startswith(_UNRELIABLE)):
         notes.append(Note("log_halves_disagree", "concern", {"columns": noisy}))
     return list({field.name: field for field in summed}.values()), notes
 
@@ -204,4 +205,4 @@ def _if_reliable(log: _Log, name: str, values: Floats, unit: str) -> Field:
     field = _measure(name, log.mean(values), f"its halves agree ({reliability:.2f})", unit)
     if reliability >= RELIABLE:
         return field
-    return field.having(role="describe", reason=f"halves of the log disagree ({reliability:.2f})")
+    return field.having(role="describe", reason=f"{_UNRELIABLE} ({reliability:.2f})")

@@ -54,6 +54,11 @@ def _undecided(fields: Fields) -> list[Field]:
     return [field for field in fields.values() if not field.column.reason]
 
 
+def _told_numbers(settings: AnalysisSettings) -> set[str | None]:
+    """Columns that stay numbers, however much they look like codes."""
+    return {*settings.numbers, settings.value}
+
+
 def _cast(fields: list[Field], role: Role, reason: str) -> Fields:
     return {field.name: field.having(role=role, reason=reason) for field in fields}
 
@@ -134,7 +139,7 @@ def _find_basis(fields: Fields, settings: AnalysisSettings) -> Fields:
         decided |= _cast([fields[copy]], "ignore", f"a copy of {original}")
     # Subject and run numbers say how the rows were gathered, so never join in as categories.
     numbered = [f for f in rest if f.name not in decided and is_code(f) and is_named_id(f)]
-    told = {*settings.numbers, settings.value}
+    told = _told_numbers(settings)
     decided |= _describing([f for f in numbered if f.name not in told], IDENTIFIER, settings)
     rest = [_coded(field, settings) for field in rest if field.name not in decided]
     if any(field.column.reason == ITEM for field in decided.values()):
@@ -156,15 +161,12 @@ def _keep_anonymous(fields: Fields, settings: AnalysisSettings) -> Fields:
 
 def _describing(fields: list[Field], reason: str, settings: AnalysisSettings) -> Fields:
     """Codes and flags describe as categories, by their shares."""
-    coded = {f.name for f in fields if is_flag(f) or is_code(f)} - {
-        *settings.numbers,
-        settings.value,
-    }
+    coded = {f.name for f in fields if is_flag(f) or is_code(f)} - _told_numbers(settings)
     return _cast([f.as_category() if f.name in coded else f for f in fields], "describe", reason)
 
 
 def _coded(field: Field, settings: AnalysisSettings) -> Field:
-    told = field.name in (*settings.numbers, settings.value)
+    told = field.name in _told_numbers(settings)
     return field.as_category() if not told and is_code(field) else field
 
 
@@ -173,7 +175,7 @@ def _measures_or_categories(
 ) -> Fields:
     """A category parts the rows perfectly, so it may join in only among several of its kind."""
     coded = {field.name for field in rest if is_flag(field)} | class_columns(rest)
-    coded -= {*settings.numbers, settings.value}
+    coded -= _told_numbers(settings)
     measures = [field for field in rest if field.is_number and field.name not in coded]
     categories = [field for field in rest if not field.is_number or field.name in coded]
     places = [f for f in fields.values() if f.column.axis and f.column.reason == COORDINATE]

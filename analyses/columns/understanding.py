@@ -86,9 +86,8 @@ def conform(grid: Grid, columns: tuple[Column, ...], settings: AnalysisSettings)
         summed, notes = _parsed(grid, settings, [column.name for column in columns])
         found = {field.name: field for field in summed}
     else:
-        typed = {name.casefold(): cells for name, cells in grid.columns.items()} | dict(
-            grid.columns
-        )
+        typed = {name.casefold(): cells for name, cells in grid.columns.items()}
+        typed.update(grid.columns)
         kept, notes = _kept(columns, settings), list(grid.notes)
         found = {
             column.name: _parsed_as(column, cells, grid.mark, settings)
@@ -101,7 +100,7 @@ def conform(grid: Grid, columns: tuple[Column, ...], settings: AnalysisSettings)
             f"The groups were made from {', '.join(map(repr, lost))}, which the new rows lack."
             + did_you_mean(lost[0], set(grid.columns) - {column.name for column in columns})
         )
-    fields = [_fitted(found[column.name], column) for column in columns if column.name in found]
+    fields = [_conformed(found[column.name], column) for column in columns if column.name in found]
     return _assemble(fields, settings, notes)
 
 
@@ -125,7 +124,7 @@ def _parsed_as(column: Column, cells: Cells, mark: Mark, settings: AnalysisSetti
     return without_codes(field, column.missing_codes) if coded else field
 
 
-def _fitted(field: Field, column: Column) -> Field:
+def _conformed(field: Field, column: Column) -> Field:
     """The field's values, put on the column's own levels."""
     if column.levels:
         found = field.as_category()

@@ -20,6 +20,7 @@ MOSTLY_EMPTY = 0.7
 SENTENCE = 50
 """Characters in the average cell of free text."""
 PHONE_NUMBERS = (10**6, 10**15)
+FEWEST_PHONE_DIGITS = 7
 
 _CALENDAR = {
     **dict.fromkeys(("year", "yr", "jahr", "année", "año", "ano", "time_period"), (1800, 2200)),
@@ -42,6 +43,7 @@ _DEGREES = {"latitude": 90, "longitude": 360}
 
 IDENTIFIER, COUNTER, COORDINATE = "an identifier", "counts the rows", "a coordinate"
 SPARSE, EMPTY, CONSTANT = "mostly empty", "empty", "the same in every row"
+FREE_TEXT = "free text"
 
 
 def mark_private(field: Field) -> Field:
@@ -55,7 +57,7 @@ def mark_private(field: Field) -> Field:
         dialled = PHONE_NUMBERS[0] <= low and high < PHONE_NUMBERS[1] and (named or high < 10 * low)
     else:
         digits = _glance(field).str.count(r"\d")
-        dialled = field.column.kind != "date" and bool(digits.median() >= 7)
+        dialled = field.column.kind != "date" and bool(digits.median() >= FEWEST_PHONE_DIGITS)
     return field.having(private=True) if dialled else field
 
 
@@ -98,7 +100,7 @@ def unfit(field: Field) -> tuple[Role, str] | None:
         few = field.distinct <= min(MOST_CATEGORIES, field.filled / 5)
         return None if few else ("ignore", IDENTIFIER)
     if not field.is_number and (field.words[-1] in _REMARKS or _is_prose(field)):
-        return "ignore", "free text"
+        return "ignore", FREE_TEXT
     if kind == "text" or len(field.column.levels) > MOST_CATEGORIES:
         return "ignore", "text with too many different values"
     if field.column.missing > MOSTLY_EMPTY * len(field.values):
@@ -126,7 +128,7 @@ def best_label(fields: list[Field]) -> Field | None:
         for field in fields
         if (field.column.kind == "text" or field.column.reason == IDENTIFIER)
         and (not field.is_number or (is_named_id(field) and field.words[-1] not in PLACE_CODES))
-        and field.column.reason != "free text"
+        and field.column.reason != FREE_TEXT
         and not field.column.private
         and field.distinct >= NEARLY_UNIQUE * len(field.values)
     ]

@@ -76,7 +76,7 @@ def describe_groups(
         )
 
     groups = tuple(group(place, identity) for place, identity in enumerate(identities))
-    notes = [*remarks(groups, measured, grouping), *_settings_unmet(settings, ids, grouping)]
+    notes = [*remarks(groups, measured, grouping), *_notes_on_settings(settings, ids, grouping)]
     return Description(
         groups=groups,
         rows=int(grouping.sizes.sum()),
@@ -114,7 +114,9 @@ def _values(
     return totals.tolist(), (totals / totals.sum()).tolist() if divisible else nothing
 
 
-def _settings_unmet(settings: AnalysisSettings, ids: list[int], grouping: Grouping) -> list[Note]:
+def _notes_on_settings(
+    settings: AnalysisSettings, ids: list[int], grouping: Grouping
+) -> list[Note]:
     notes = []
     if unused := tuple(str(id) for id in settings.names if id not in ids):
         notes.append(Note("names_unused", "concern", {"numbers": unused}))

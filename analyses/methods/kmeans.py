@@ -79,6 +79,12 @@ def kmeans_many(
     ]
 
 
+def settle(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """The labels and centres that Lloyd's steps reach from these centres. A group may empty."""
+    settled = lloyd.lloyd(points[None], centres[None, None], FINAL_STEPS)
+    return lloyd.nearest(points[None], settled)[0, 0], settled[0, 0]
+
+
 def _best(tables: Floats, centres: Floats, count: int) -> Floats:
     if centres.shape[1] <= count:
         return centres

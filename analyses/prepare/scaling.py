@@ -45,6 +45,11 @@ class Scaling:
     ranges: Floats = field(metadata=BULK)
     weights: Floats = field(metadata=BULK)
 
+    @property
+    def rescales(self) -> bool:
+        """Whether each measure is divided by its spread."""
+        return self.scale in ("standard", "robust")
+
     def apply(self, measures: Floats) -> Floats:
         return self._centred(measures) * (np.sqrt(self.weights) / self.spreads)
 
@@ -88,7 +93,7 @@ def fit_scaling(
         spreads = _spreads(tamed, scale)
         if settings.scale == "auto":
             # A rare yes has a tiny deviation, and dividing by that would make it a group.
-            spreads = np.where(_distinct_values(tamed) == 2, ranges / 2, spreads)
+            spreads = np.where(distinct_values(tamed) == 2, ranges / 2, spreads)
             copies = _near_copies(tamed[:, :numbers])
     for members in copies:
         weights[members] = 1 / len(members)
@@ -131,7 +136,7 @@ def _skew_transform(measures: Floats) -> tuple[Floats, Floats]:
     clipped -= np.nanmean(clipped, axis=0)
     squares = clipped * clipped
     heavy = np.nanmean(squares * clipped, axis=0) > HEAVY_SKEW * np.nanmean(squares, axis=0) ** 1.5
-    heavy &= _distinct_values(ordered) >= FEWEST_VALUES_FOR_A_TAIL
+    heavy &= distinct_values(ordered) >= FEWEST_VALUES_FOR_A_TAIL
     at_origin = (ordered == ordered[0]).sum(axis=0)
     medians = ordered[np.minimum((at_origin + counts) // 2, counts - 1), columns]
     return ordered[0], np.where(heavy, medians - ordered[0], 0.0)
@@ -156,7 +161,8 @@ def _spreads(measures: Floats, scale: Scale) -> Floats:
     return np.where(upper > lower, (upper - lower) / NORMAL_IQR, deviations)
 
 
-def _distinct_values(measures: Floats) -> Ints:
+def distinct_values(measures: Floats) -> Ints:
+    """How many each column has, empty cells aside."""
     return np.asarray((np.diff(np.sort(measures, axis=0), axis=0) > 0).sum(axis=0) + 1)
 
 

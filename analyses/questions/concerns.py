@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analyses.describe.series import find_times
+from analyses.prepare.scaling import distinct_values
 from analyses.questions.pairs import FEW_VALUES
 from analyses.questions.result import Scaling
 from analyses.study import Study
@@ -13,6 +14,7 @@ from analyses.values import Fact, Note
 
 FEW_ROWS = 30
 ROWS_PER_COLUMN = 5  # the most lenient of the usual rules of thumb
+ROWS_IN_A_PILE = 4  # on each of a column's values, on average
 MOSTLY = 0.5
 GAPPY_COLUMN = 0.3
 CORRELATED = 0.8
@@ -36,9 +38,8 @@ def table_concerns(study: Study, scaling: Scaling) -> Iterator[Note]:
     yield from _gaps(values, study.sample.names)
     repeats = float(np.mean(study.sample.space.originals != np.arange(rows)))
     has_measures = not study.battery and any(column.kind == "number" for column in clustered)
-    if (
-        repeats > MOSTLY and has_measures and columns > 1
-    ):  # answers from a short list repeat by nature
+    # Answers from a short list repeat by nature.
+    if repeats > MOSTLY and has_measures and columns > 1:
         yield Note("repeated_rows", "concern", {"share": repeats})
     numbers = values[[each.name for each in clustered if each.kind != "category" and not each.axis]]
     if not study.battery:
@@ -61,8 +62,8 @@ def _gaps(values: pd.DataFrame, names: tuple[str, ...]) -> Iterator[Note]:
 def _coarse(numbers: pd.DataFrame) -> Iterator[Note]:
     """Rows pile up on a few values, and methods take the piles for groups."""
     cells = numbers.to_numpy(dtype=float)
-    distinct = (np.diff(np.sort(cells, axis=0), axis=0) > 0).sum(axis=0) + 1
-    coarse = (distinct <= FEW_VALUES) & (len(cells) >= 4 * distinct)
+    distinct = distinct_values(cells)
+    coarse = (distinct <= FEW_VALUES) & (len(cells) >= ROWS_IN_A_PILE * distinct)
     if coarse.any():
         names, most = tuple(numbers.columns[coarse]), int(distinct[coarse].max())
         yield Note("few_values", "concern", {"columns": names, "most": most})

@@ -42,7 +42,7 @@ def shares_of_distance(study: Study, encoded: Floats) -> Scaling:
         return by_column / (by_column.sum() or 1)
 
     before = shares(part(encoding.with_indicators(measures, values)))
-    applied = metric.name == "gower" or preparation.scaling.scale in ("standard", "robust")
+    applied = metric.name == "gower" or preparation.scaling.rescales
     if metric.name == "gower":
         cells = study.sample.space.cells
         parts = part(cells)

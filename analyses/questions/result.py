@@ -116,7 +116,7 @@ class Separation:
 class Pairs:
     ids: tuple[int, ...]
     columns: tuple[Separation, ...]
-    """The numeric columns to plot, at most five, most telling first. None if all are categories."""
+    """The numeric columns to plot, at most five, most telling first. Empty if none is numeric."""
     left_out: int
     """Numeric columns that there is no room for."""
     idle: tuple[str, ...]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analyses.methods import lloyd
+from analyses.methods.kmeans import settle
 from analyses.methods.linkage import cut_tree
 from analyses.methods.protocol import Search
 from analyses.methods.registry import fit_method
@@ -21,7 +21,6 @@ from analyses.values import Floats
 
 REGROWN_ROWS = 600  # a tree is quadratic, and several are grown
 DISTANCES: tuple[Distance, ...] = ("euclidean", "manhattan", "maximum")
-SETTLING_STEPS = 100
 MOST_EMPTY = 0.15
 
 
@@ -87,7 +86,7 @@ def _other_spaces(study: Study, rows: slice) -> Iterator[tuple[Alternative, Spac
         if name != space.metric.name:
             yield Alternative("distance", name, False), replace(space, metric=Metric(name))
     if study.preparation.encoding.numbers:
-        was_scaled = study.preparation.scaling.scale in ("standard", "robust")
+        was_scaled = study.preparation.scaling.rescales
         settings = replace(study.settings, scale="none" if was_scaled else "standard")
         values = study.sample.values.iloc[rows]
         preparation = fit_preparation(values, study.columns, settings, study.battery)
@@ -101,6 +100,5 @@ def _must_link_moves(study: Study, pair: list[int]) -> int | None:
     if labels[pair[0]] == labels[pair[1]]:
         return None
     points = tied(study.sample.space, (*study.sample.together, tuple(pair))).points
-    centres = group_means(points, labels)[None, None]
-    settled = lloyd.nearest(points[None], lloyd.lloyd(points[None], centres, SETTLING_STEPS))
-    return int(np.delete(settled[0, 0] != labels, pair).sum())
+    settled, _ = settle(points, group_means(points, labels))
+    return int(np.delete(settled != labels, pair).sum())

@@ -16,7 +16,7 @@ BEYOND_CHANCE = 2.0  # standard errors
 def find_events(then: Run, now: Run, overlap: Overlap, keyed: bool) -> Iterator[Event]:
     """With keys, `overlap` says where rows went. Without, it says only which old group is nearest,
     and a split or merger must also show as share that another group lost or gained."""
-    old, new = ({group.id: group for group in run.groups} for run in (then, now))
+    old, new = _by_id(then), _by_id(now)
     parts: dict[int, list[Standing]] = {}
     for place, group in enumerate(now.groups):
         if group.id not in old:
@@ -49,6 +49,10 @@ def involved(events: Iterable[Event], *kinds: str) -> set[int]:
     return {group.id for event in chosen for group in (*event.before, *event.after)}
 
 
+def _by_id(run: Run) -> dict[int, Standing]:
+    return {group.id: group for group in run.groups}
+
+
 def _absorber(place: int, then: Run, now: Run, overlap: Overlap, keyed: bool) -> int:
     """The id of the group that took a lost group's rows, or 0."""
     went = overlap.shared[place]
@@ -56,7 +60,7 @@ def _absorber(place: int, then: Run, now: Run, overlap: Overlap, keyed: bool) ->
         return now.groups[int(went.argmax())].id
     if keyed:
         return 0
-    old, new = ({group.id: group for group in run.groups} for run in (then, now))
+    old, new = _by_id(then), _by_id(now)
     gains = {
         group.id: _surplus(group.id, old, new)
         for at, group in enumerate(now.groups)

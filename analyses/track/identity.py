@@ -17,6 +17,7 @@ from analyses.values import Floats, Ints
 
 COLOURS = 12
 COMPARED_ROWS = 20_000
+TIE_BREAKING_COLUMNS = 20
 # An heir holds this share of the old group's rows, or draws this share of its own from it.
 INHERITS = 0.4
 LEAST_JACCARD = 0.1
@@ -127,9 +128,8 @@ def _by_size(labels: Ints, k: int, table: Table) -> list[int]:
         if np.count_nonzero(sizes == sizes[label]) == 1:
             return []
         rows = np.flatnonzero(labels == label)
-        return [
-            _middle(table.values[each.name].iloc[rows]) for each in table.having("cluster")[:20]
-        ]
+        columns = table.having("cluster")[:TIE_BREAKING_COLUMNS]
+        return [_middle(table.values[each.name].iloc[rows]) for each in columns]
 
     return sorted(range(k), key=lambda label: (-sizes[label], content(label)))
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from analyses.errors import InputError
-from analyses.methods import lloyd
 from analyses.methods.assigners import Centres
+from analyses.methods.kmeans import settle
 from analyses.methods.protocol import Candidate, Fit
 from analyses.methods.registry import refit
 from analyses.methods.together import tied
@@ -17,7 +17,6 @@ from analyses.values import Ints
 
 # A fresh start must cut the sum of squares by this share to be worth redrawing the borders.
 WORTH_REDRAWING = 0.05
-SETTLING_STEPS = 100
 
 
 def carry_over(
@@ -55,15 +54,12 @@ def _resumed(former: Ints, sample: Sample, fresh: Candidate) -> Candidate | None
     Where groups are not distinct, many cuts are about as good, and a fresh start would pick a
     different one each time.
     """
-    ids, labels = np.unique(former[former > 0], return_inverse=True)
+    ids, start = np.unique(former[former > 0], return_inverse=True)
     if len(ids) != fresh.k:
         return None
     points = tied(sample.space, sample.together).points
-    centres = lloyd.lloyd(
-        points[None], group_means(points[former > 0], labels)[None, None], SETTLING_STEPS
-    )
-    labels = lloyd.nearest(points[None], centres)[0, 0]
+    labels, centres = settle(points, group_means(points[former > 0], start))
     if len(np.unique(labels)) < fresh.k:
         return None
     loss = 1 - within_squares(points, fresh.labels) / (within_squares(points, labels) or 1)
-    return Candidate("kmeans", labels, Centres(centres[0, 0])) if loss < WORTH_REDRAWING else None
+    return Candidate("kmeans", labels, Centres(centres)) if loss < WORTH_REDRAWING else None

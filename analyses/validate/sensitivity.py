@@ -8,7 +8,7 @@ import numpy as np
 
 from analyses.methods.registry import METHODS, refit
 from analyses.methods.together import tied
-from analyses.partitions import adjusted_rand, group_means, match_labels, renumbered
+from analyses.partitions import POOR_AGREEMENT, adjusted_rand, group_means, match_labels, renumbered
 from analyses.prepare.fitting import fit_preparation
 from analyses.settings import AnalysisSettings, Distance
 from analyses.space import Space
@@ -18,8 +18,6 @@ from analyses.validate.selection import fair_rows, links_among
 from analyses.values import Fact, Ints, Note
 
 MOST_ROWS = 1000
-# Steinley (2004) calls an adjusted Rand index under this poor recovery.
-SURVIVES = 0.65
 # So many columns are left out in turn, and none in a table so wide that no one column can matter.
 MOST_LEFT_OUT, WIDEST = 6, 100
 # A column is gappy when this share of it is empty.
@@ -76,7 +74,7 @@ def probe_sensitivity(study: Study) -> Sensitivity:
         agreement = adjusted_rand(before, after)
         moved = float(np.mean(match_labels(after, before) != before))
         method = "kmeans" if recipe.by_centres else study.chosen.method
-        trials.append(Trial(change, option, method, agreement, moved, agreement >= SURVIVES))
+        trials.append(Trial(change, option, method, agreement, moved, agreement >= POOR_AGREEMENT))
     # A stand-in's groups may differ from the recommended ones, so it raises no caution about them.
     own = [trial for trial in trials if trial.method == study.chosen.method]
     return Sensitivity(

@@ -9,6 +9,7 @@ from collections.abc import Collection
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
+from analyses.partitions import renumbered
 from analyses.values import Floats, Ints
 
 
@@ -22,7 +23,7 @@ def agglomerate(points: Floats, sizes: Collection[int]) -> dict[int, Ints]:
     cuts: dict[int, Ints] = {}
     for left in range(rows, min(sizes) - 1, -1):
         if left in sizes:
-            cuts[left] = np.unique(labels, return_inverse=True)[1]
+            cuts[left] = renumbered(labels)
         if left == 1:
             break
         kept = int(cheapest.argmin())
