@@ -49,7 +49,7 @@ class AnalysisSettings:
         default=(), metadata=about(GROUPS, "rows that must share a group; repeatable", "ROW,ROW")
     )
     mixture_groups: tuple[int, ...] = field(
-        default=(), metadata=about(GROUPS, "mixture sizes to try (1 to 9)", "N,N")
+        default=(), metadata=about(GROUPS, "mixture sizes to try", "N,N")
     )
     mixture_starts: Literal["all", "hierarchical"] = field(
         default="all", metadata=about(GROUPS, "where mixtures start")
@@ -62,7 +62,7 @@ class AnalysisSettings:
         default="auto", metadata=about(PREPARING, "tame heavy skew")
     )
     outliers: Literal["auto", "keep"] = field(
-        default="auto", metadata=about(PREPARING, "keep far rows out of the fit")
+        default="auto", metadata=about(PREPARING, "far rows; keep fits on them too")
     )
     distance: Literal["auto", Distance] = field(
         default="auto", metadata=about(PREPARING, "distance between rows")

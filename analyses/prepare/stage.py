@@ -34,6 +34,11 @@ def prepare(
     table: Table, settings: AnalysisSettings, kept: tuple[Preparation, Screen] | None = None
 ) -> Prepared:
     """`kept` is a frozen report's preparation, which is applied as it stands."""
+    if kept and (hidden := sorted(set(settings.ignore) & set(kept[1].columns))):
+        raise InputError(
+            f"The frozen groups were made from {hidden[0]!r}, so it cannot be ignored. "
+            "Take it out of `ignore`, or refit once without `frozen`."
+        )
     wants_screening = settings.outliers == "auto"
     # Spare rows take the place of any that are screened out.
     drawn = draw(table, 2 * SAMPLE_ROWS, settings.seed)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analyses.errors import InputError
 from tests.analyses.track.support import HOMES, customers, events, ids, quick_run, run
 
 THREE = {"A": 60, "B": 45, "C": 30}
@@ -168,3 +169,10 @@ def test_a_frozen_group_may_empty(fitted, lost):
     sizes = {name: size for name, size in THREE.items() if name != lost}
     changes = run(customers(sizes, 1)[0], fitted[1], frozen=True)[0].changes
     assert [group.id for group in changes.misfit.emptied] == ["ABC".index(lost) + 1]
+
+
+def test_a_frozen_report_refuses_to_ignore_a_column_that_made_its_groups():
+    frame = customers(THREE, 1)[0]
+    history = run(frame)[1]
+    with pytest.raises(InputError, match="made from 'spending'"):
+        run(frame, history, frozen=True, ignore="spending")
