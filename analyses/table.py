@@ -7,6 +7,9 @@ import pandas as pd
 
 from analyses.values import BULK, Ints, Note
 
+# Two groups of two.
+FEWEST_ROWS = 4
+
 Kind = Literal["number", "ordinal", "category", "date", "text"]
 Role = Literal["cluster", "describe", "label", "ignore"]
 

@@ -1,10 +1,25 @@
-"""Reading back the JSON files that the product writes. Nothing heavy is imported here."""
+"""Replacing one file whole, and reading back our JSON. Nothing heavy is imported here."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from analyses.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the file's place only if all goes well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_stored(path: Path, newest_format: int) -> dict[str, Any]:

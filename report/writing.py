@@ -23,6 +23,12 @@ _PDFS = {"pdf", "brief"}
 _DRAWN = {"html", "figures"} | _PDFS
 
 
+class PdfsNotWritten(OutputError):
+    def __init__(self, folder: Path, reason: str) -> None:
+        super().__init__(f"Everything but the PDFs was written to {folder}. {reason}")
+        self.reason = reason
+
+
 def file_names(settings: Settings) -> list[str]:
     return [name for kind, name in FILES.items() if kind in settings.format] + list(ALWAYS)
 
@@ -50,7 +56,7 @@ def write_outputs(report: "Report", folder: Path, workers: Workers) -> list[Path
         rest = partial(_write_rest, staging, report, figures)
         failures = workers.run([pdfs] if wanted & _PDFS else [], meanwhile=rest)
     if any(failures):
-        raise OutputError(f"Everything but the PDFs was written to {folder}. {failures[0]}")
+        raise PdfsNotWritten(folder, failures[0])
     return [folder / name for name in file_names(settings) + ["figures"] * ("figures" in wanted)]
 
 

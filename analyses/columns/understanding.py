@@ -18,10 +18,9 @@ from analyses.columns.unfit import CONSTANT, EMPTY
 from analyses.columns.worded import MOST_STEPS
 from analyses.errors import InputError, did_you_mean
 from analyses.settings import AnalysisSettings
-from analyses.table import Column, Table
+from analyses.table import FEWEST_ROWS, Column, Table
 from analyses.values import Note
 
-FEWEST_ROWS = 4
 MANY_COLUMNS = 100
 _OF_THE_CELLS = ("group_by", "numbers", "categories")
 _OF_THE_TABLE = ("columns", "describe", "label", "key", "value", "weight", "descriptions")

@@ -11,12 +11,11 @@ from analyses.prepare.sampling import draw, find_rows
 from analyses.prepare.screening import Screen, far_outliers, fit_screen
 from analyses.settings import AnalysisSettings
 from analyses.study import Flag, Sample
-from analyses.table import Table
+from analyses.table import FEWEST_ROWS, Table
 from analyses.values import Ints
 
 # Enough to hold 25 rows of a group that is 0.5% of the table.
 SAMPLE_ROWS = 5_000
-FEWEST_ROWS = 4
 # Every method sees at least this many leading rows of the sample.
 _ALWAYS_SEEN = 500
 

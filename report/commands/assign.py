@@ -1,6 +1,5 @@
 """`cluster-report assign`: give new rows the groups of a saved report."""
 
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from report.formats import counted
 from report.notes import word
 from report.settings import Settings
 from report.sources.opening import open_source
+from report.stored import replacing
 
 # How the report understood its cells. How its file was laid out says nothing of the new one.
 _INHERITED = (
@@ -35,15 +35,12 @@ def assign(
     _check_free(output, opened.path)
     table = opened.conformed(model.columns, settings)
     rows = model.assign(table.values)
-    draft = output.with_name(f".{output.name}.{os.getpid()}")
+    names = {group.id: group.name for group in model.groups}
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        write_rows(draft, opened, table, rows, {group.id: group.name for group in model.groups})
-        draft.replace(output)
+        with replacing(output) as draft:
+            write_rows(draft, opened, table, rows, names)
     except OSError as error:
         raise OutputError(f"Cannot write {output}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
     for note in table.notes:
         if note.level != "step":
             print(word(note), file=sys.stderr)

@@ -13,6 +13,7 @@ from report.scheduled.archive import Archive, Stamp, read_stamp
 from report.scheduled.job import Outcome
 from report.scheduled.plan import Plan
 from report.scheduled.wording import render
+from report.stored import replacing
 
 
 def write_index(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
@@ -29,13 +30,8 @@ def write_index(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
             (outcomes[job.name], list(_runs(Archive(job.output), path.parent))) for job in plan.jobs
         ]
         page = render("index.html", signature=signature, reports=reports, now=datetime.now())
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
+        with replacing(path) as draft:
             draft.write_text(page, encoding="utf-8")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"Cannot write {plan.index}: {error.strerror}.") from None
 

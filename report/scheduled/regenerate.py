@@ -16,7 +16,7 @@ from report.scheduled.fingerprint import file_data, fingerprint
 from report.scheduled.memory import read_history, write_history, write_moved
 from report.scheduled.plan import Job
 from report.sources.opening import open_source
-from report.writing import start_workers, write_outputs
+from report.writing import PdfsNotWritten, start_workers, write_outputs
 
 # A table with less than this share of the last run's rows is taken for a broken export.
 SHRUNKEN = 0.5
@@ -42,8 +42,8 @@ def regenerate(job: Job, force: bool, processes: int | None) -> Path | None:
             _check_size(usable, read_stamp(current).usable)
         try:
             write_outputs(report, draft, workers)
-        except OutputError as error:  # a run with no PDFs is not whole, so nothing is kept
-            raise OutputError(str(error).rpartition(f"{draft}. ")[2]) from None
+        except PdfsNotWritten as error:  # a run with no PDFs is not whole, so nothing is kept
+            raise OutputError(error.reason) from None
         time = report.about.time.isoformat()
         write_history(draft, remember(analysis, report.table, previous, time))
         if analysis.changes:
